@@ -1,4 +1,4 @@
 # The last layer is listenerlab itself, alone, so that a change to it rebuilds in a second.
 ARG PARENT
 FROM $PARENT
-COPY listenerlab /opt/lab/venv/lib/python3.11/site-packages/listenerlab
+COPY site-packages /opt/lab/venv/lib/python3.11/site-packages

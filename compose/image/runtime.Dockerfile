@@ -2,16 +2,14 @@
 ARG PARENT
 FROM $PARENT
 # Python gets an environment of its own, because Debian's certbot needs Debian's libraries.
-ENV PATH=/opt/lab/bin:/opt/lab/venv/bin:/opt/kafka/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \
-    LANG=C.UTF-8
 # Two of Kafka's defaults suit a server and not a lab: a 128 MiB buffer for the log cleaner, and
 # 50 partitions of consumer offsets in every listing.
-ENV LAB_DEFAULTS="log.cleaner.dedupe.buffer.size=2097152 offsets.topic.num.partitions=1"
-COPY python /opt/lab/venv/lib/python3.11/site-packages
-COPY libs /opt/kafka/libs
+ENV PATH=/opt/lab/bin:/opt/lab/venv/bin:/opt/kafka/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \
+    LANG=C.UTF-8 \
+    LAB_DEFAULTS="log.cleaner.dedupe.buffer.size=2097152 offsets.topic.num.partitions=1"
+# stack/image.py lays these out.
+COPY opt /opt
 COPY config /etc/kafka/docker
-COPY java /opt/lab/java
-COPY bin /opt/lab/bin
-RUN ["/bin/bash", "-c", "chmod -R a+rX /opt /etc/kafka && chmod 755 /opt/lab/bin/* && lab-install"]
+RUN ["lab-install"]
 ENTRYPOINT ["lab-init"]
 CMD ["/etc/kafka/docker/run"]

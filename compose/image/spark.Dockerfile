@@ -7,5 +7,4 @@ COPY pyspark $SPARK_HOME
 COPY connector $SPARK_HOME/jars
 COPY py4j /opt/lab/venv/lib/python3.11/site-packages/py4j
 COPY arrow /opt/lab/venv/lib/python3.11/site-packages
-RUN chmod 755 $SPARK_HOME/bin/*
 CMD ["sleep", "infinity"]

@@ -4,6 +4,7 @@ With the private engine those are two network namespaces. A socket stays in the 
 was opened, so we open the port out here and JupyterLab inherits it in there.
 """
 
+import re
 import secrets
 import socket
 import subprocess
@@ -58,7 +59,9 @@ def serving(
             if server.poll() is not None or time.monotonic() > deadline:
                 raise LabError("JupyterLab did not start.", "Its own reason, if any, is above.")
             time.sleep(0.1)
-        yield f"http://{_LOOPBACK}:{port}/lab/tree/{page}?token={token}", server
+        name = _forwarded_name(port)
+        origin = f"https://{name}" if name else f"http://{_LOOPBACK}:{port}"
+        yield f"{origin}/lab/tree/{page}?token={token}", server
     finally:
         server.terminate()
         try:
@@ -73,6 +76,21 @@ def _answers(port: int) -> bool:
         connection.request("GET", "/api")
         return connection.getresponse().status == 200
     return False
+
+
+def _in_a_codespace(port: int) -> list[str]:
+    """There the browser comes through GitHub's proxy, by a name that Jupyter would refuse."""
+    if not (name := _forwarded_name(port)):
+        return []
+    origins = rf"https://{re.escape(name)}$|https?://localhost:{port}$"
+    hosts = [f"--ServerApp.local_hostnames={host}" for host in ("localhost", name)]
+    return [*hosts, f"--ServerApp.allow_origin_pat={origins}"]
+
+
+def _forwarded_name(port: int) -> str | None:
+    codespace = environ.get("CODESPACE_NAME")
+    domain = environ.get("GITHUB_CODESPACES_PORT_FORWARDING_DOMAIN")
+    return f"{codespace}-{port}.{domain}" if codespace and domain else None
 
 
 def _serve(listener: socket.socket, default_url: str) -> None:
@@ -108,6 +126,7 @@ def _serve(listener: socket.socket, default_url: str) -> None:
             "--LabApp.news_url=None",
             "--LabApp.extension_manager=readonly",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            *_in_a_codespace(listener.getsockname()[1]),
         ]
     )
 

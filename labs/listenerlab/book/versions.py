@@ -81,6 +81,7 @@ def _ask(engine: Engine, tag: str, *commands: str) -> list[str]:
             entrypoint=["timeout", "60", "sh", "-ec", "\n".join(commands)],
             network_mode="none",
             labels={LABEL: "versions", OWNER: str(WORKSPACE)},
+            use_config_proxy=False,
             remove=True,
         )
     return said.decode().splitlines()

@@ -12,11 +12,11 @@ def command(place: str, words: tuple[str, ...], timeout: float) -> None:
 
     PLACE is `host` or the name of a service. For a pipe, quote the whole command.
     """
-    from listenerlab.stack import containers, engine
+    from listenerlab.stack import engine, toolbox
     from listenerlab.stack.job import Job
 
     found = engine.ensure()
-    container = containers.find(found, place, running=True)
+    container = toolbox.at(found, place)
     result = Job(found, container, place, words[0] if len(words) == 1 else words, timeout).wait()
     click.echo(result.output, nl=False)
     sys.exit(result.exit_code)

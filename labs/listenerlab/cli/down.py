@@ -18,7 +18,8 @@ def command(and_engine: bool, everything: bool) -> None:
     if found is None:
         click.echo("No Docker engine answers this user, so no stack has been removed.")
     else:
-        click.echo(f"Removed {cleanup.remove(found)} containers, networks and volumes.")
+        count = cleanup.remove(found) + cleanup.remove_trials(found)
+        click.echo(f"Removed {count} containers, networks and volumes.")
         if everything and not found.is_private:
             image.remove_all(found)
             click.echo("Removed the images.")

@@ -1,5 +1,7 @@
 import os
 import shutil
+import sys
+from pathlib import Path
 
 import click
 
@@ -14,8 +16,11 @@ def command(program: tuple[str, ...]) -> None:
     With your own Docker that is simply here. With the private engine it is inside that engine's
     network namespace: `exec docker ps`, `exec python my_client.py`.
     """
-    from listenerlab.stack import engine
+    from listenerlab.stack import engine, packages
 
+    # A program of the environment's, such as python or pytest, may use any of its packages.
+    if Path(shutil.which(program[0]) or sys.executable).is_relative_to(sys.prefix):
+        packages.ensure("book")
     if not shutil.which(program[0]):
         raise BadInput(f"There is no program {program[0]!r}.", "Install it, or give its path.")
     found = engine.ensure()

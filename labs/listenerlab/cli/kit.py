@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from listenerlab.stack.paths import RUN
+from listenerlab.stack.paths import IS_CLONE, RUN
 
 
 @click.group("kit")
@@ -20,7 +20,7 @@ def save(file: Path | None) -> None:
     file = file or Path("kit-{system}-{machine}-py{python}.zip".format(**archive.this_platform()))
     if file.exists():
         click.confirm(f"Replace {file}?", abort=True)
-    kit.save(set_up(), file)
+    kit.save(set_up(site=IS_CLONE), file)
     click.echo(f"Wrote {file} ({file.stat().st_size / 2**30:.1f} GiB).")
 
 

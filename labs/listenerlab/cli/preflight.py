@@ -4,7 +4,7 @@ import click
 
 
 @click.command("preflight")
-@click.option("--no-spark", is_flag=True, help="Do without Java, and so the Spark chapters.")
+@click.option("--no-spark", is_flag=True, help="Leave out what only the Spark chapters need.")
 def command(no_spark: bool) -> None:
     """Set up, start a real broker, and print a report to send to your instructor.
 

@@ -2,9 +2,9 @@ import click
 
 
 @click.command("setup")
-@click.option("--no-spark", is_flag=True, help="Do without Java, and so the Spark chapters.")
+@click.option("--no-spark", is_flag=True, help="Leave out what only the Spark chapters need.")
 def command(no_spark: bool) -> None:
-    """Download, start and build what the chapters need, and stop there."""
+    """Download, start and build what every chapter needs, and stop there."""
     from listenerlab.stack.paths import IS_CLONE
     from listenerlab.stack.setup import set_up
 

@@ -12,9 +12,11 @@ import click
 )
 @click.option("--port", type=click.IntRange(1, 65535), help="JupyterLab's port.  [default: 8888]")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-@click.option("--no-spark", is_flag=True, help="Do without Java, and so the Spark chapters.")
+@click.option("--no-spark", is_flag=True, hidden=True)  # Spark now waits until a chapter asks.
 def command(folder: Path | None, port: int | None, no_browser: bool, no_spark: bool) -> None:
-    """Set everything up, and open the first chapter in JupyterLab.
+    """Set up what the first chapters need, and open the book in JupyterLab.
+
+    Later chapters prepare the rest when they are first run. `setup` prepares it all now.
 
     The chapters are copied to DIR, never over your edits. Without DIR, a clone is used as it is,
     and an installed listenerlab uses the copy that you are in, or else ~/kafka-listeners.
@@ -22,7 +24,7 @@ def command(folder: Path | None, port: int | None, no_browser: bool, no_spark: b
     from listenerlab.book import chapters, copy, lab
     from listenerlab.stack import cleanup
     from listenerlab.stack.paths import ROOT, RUN, WORKSPACE
-    from listenerlab.stack.setup import set_up
+    from listenerlab.stack.setup import set_up_the_first_chapter
 
     lab.choose_port(port)  # A port that is taken is better known before set-up than after.
     folder = (folder or WORKSPACE).resolve()
@@ -30,7 +32,7 @@ def command(folder: Path | None, port: int | None, no_browser: bool, no_spark: b
         for name in copy.refresh(folder):
             click.echo(f"Kept your {name}. Move it away to get this release's.")
         click.echo(f"Your copy of the book is in {folder}. Run commands from there.")
-    engine = set_up(spark=not no_spark)
+    engine = set_up_the_first_chapter()
     first = chapters.notebooks()[0].relative_to(ROOT).as_posix()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with lab.serving(engine, folder, first, lab.choose_port(port)) as (url, server):

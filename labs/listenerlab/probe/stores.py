@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import truststore
 from cryptography import x509
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
@@ -51,8 +52,18 @@ class _Store:
         return blocks
 
 
+def trusting(settings: ClientSettings) -> ssl.SSLContext:
+    """A client's context that trusts what the settings name, or else what the system trusts."""
+    if settings.ca_pem or settings.ca_location not in (None, "", "probe"):
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        load_trust(context, settings)
+        return context
+    # Not OpenSSL's default, which is empty in the Python that python.org builds for macOS.
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
 def load_trust(context: ssl.SSLContext, settings: ClientSettings) -> None:
-    """Trust what the settings name, or else what the system trusts."""
+    """Trust what the settings name."""
     folder = _ca_folder(settings)
     if folder:
         context.load_verify_locations(capath=folder)
@@ -60,8 +71,6 @@ def load_trust(context: ssl.SSLContext, settings: ClientSettings) -> None:
         context.load_verify_locations(
             cadata=b"".join(c.public_bytes(Encoding.DER) for c in trusted)
         )
-    elif not folder:
-        context.load_default_certs()
 
 
 def trusted_certificates(settings: ClientSettings) -> list[x509.Certificate]:

@@ -1,13 +1,18 @@
 """The client's side of TLS: its contexts, and what OpenSSL's errors mean."""
 
 import ssl
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from listenerlab.probe.faults import Cause, Fault, listed, quoted
 from listenerlab.probe.settings import ClientSettings
 
-# X509_V_ERR_* in OpenSSL's x509_vfy.h. Any other code means that the chain is not trusted.
-_VERIFY_CODES = {9: Cause.EXPIRED, 10: Cause.EXPIRED, 62: Cause.WRONG_NAME, 64: Cause.WRONG_NAME}
+# Any other code means that the chain is not trusted. The small ones are OpenSSL's X509_V_ERR_*.
+# The system's own check gives errSec* on macOS, which are negative, and CERT_E_* on Windows.
+_VERIFY_CODES = {
+    **dict.fromkeys((9, 10, -67818, -67819, 0x800B0101), Cause.EXPIRED),
+    **dict.fromkeys((62, 64, -67602, 0x800B010F), Cause.WRONG_NAME),
+}
 _NOT_TLS = (
     "WRONG_VERSION_NUMBER",
     "RECORD_LAYER_FAILURE",
@@ -19,29 +24,39 @@ _CERTIFICATE_ALERTS = ("CERTIFICATE", "UNKNOWN_CA", "ACCESS_DENIED")
 
 @dataclass(frozen=True)
 class Contexts:
-    """`strict` checks everything. `lenient` exists if the user's settings check less."""
+    """Each gives the context for one handshake.
 
-    strict: ssl.SSLContext
-    lenient: ssl.SSLContext | None
+    `strict` checks everything. `lenient` exists if the user's settings check less.
+    """
+
+    strict: Callable[[], ssl.SSLContext]
+    lenient: Callable[[], ssl.SSLContext] | None
 
 
 def contexts(settings: ClientSettings) -> Contexts:
     """Read the stores that the settings name. Raises BadInput if one cannot be used."""
-    strict = _context(settings, chain=True, name=True)
+    strict = _source(settings, chain=True, name=True)
     if settings.verify_chain and settings.verify_name:
         return Contexts(strict, None)
-    return Contexts(strict, _context(settings, chain=settings.verify_chain, name=False))
+    return Contexts(strict, _source(settings, chain=settings.verify_chain, name=False))
+
+
+def _source(settings: ClientSettings, *, chain: bool, name: bool) -> Callable[[], ssl.SSLContext]:
+    first = _context(settings, chain=chain, name=name)
+    if type(first) is ssl.SSLContext:
+        return lambda: first
+    # truststore lets a context shake one hand at a time, so a silent broker would hold up the rest.
+    return lambda: _context(settings, chain=chain, name=name)
 
 
 def _context(settings: ClientSettings, *, chain: bool, name: bool) -> ssl.SSLContext:
     from listenerlab.probe import stores
 
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context = stores.trusting(settings)
     context.check_hostname = name
     context.verify_mode = ssl.CERT_REQUIRED if chain else ssl.CERT_NONE
     # As in Java, whatever is in the truststore is trusted, root or not.
     context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
-    stores.load_trust(context, settings)
     stores.load_identity(context, settings)
     return context
 

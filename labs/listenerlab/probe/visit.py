@@ -155,7 +155,7 @@ class Visit:
     def _secure(self, link: Link, contexts: tls.Contexts) -> Link:
         host = self.findings.address.host
         try:
-            version, certificate = link.start_tls(contexts.strict, host)
+            version, certificate = link.start_tls(contexts.strict(), host)
         except Fault as fault:
             if fault.cause not in _BAD_CERTIFICATE:
                 raise
@@ -166,7 +166,7 @@ class Visit:
             if not (contexts.lenient and waived):
                 raise
             link = self._redial(link)
-            link.start_tls(contexts.lenient, host)
+            link.start_tls(contexts.lenient(), host)
             self.findings = replace(self.findings, waived=fault)
             self._note(f"ignored, as the settings ask: {fault.detail}")
         else:
@@ -225,7 +225,7 @@ class Visit:
         with suppress(Fault):
             link = self._redial(link)
             if contexts := self._client.contexts:
-                link.start_tls(contexts.lenient or contexts.strict, self.findings.address.host)
+                link.start_tls((contexts.lenient or contexts.strict)(), self.findings.address.host)
             return sasl.offered(Wire(link))
         return None
 

@@ -6,6 +6,12 @@
 `steps` holds the query's parts, and `changes` the lab's producer.
 """
 
+# ruff: noqa: E402
+from listenerlab.stack import packages
+
+# A clone installs PySpark only when a chapter gets this far, and the modules below import it.
+packages.ensure("spark")
+
 from listenerlab.spark.folder import committed_files
 from listenerlab.spark.pipeline import Pipeline
 from listenerlab.spark.session import start_spark

@@ -19,6 +19,7 @@ from pyspark.sql import SparkSession
 
 from listenerlab.errors import LabError
 from listenerlab.spark.failures import root_cause
+from listenerlab.stack import java
 
 CORES = os.cpu_count() or 1
 
@@ -75,12 +76,12 @@ def _connector() -> list[Path]:
         return []
     from listenerlab.stack.jars import spark_connector
 
-    # In the book, set-up has been here first, and this downloads nothing.
     return sorted(spark_connector().fetch().glob("*.jar"))
 
 
 def _launch(settings: Mapping[str, str], verbose: bool) -> None:
     """Start the JVM ourselves: the builder has no way to redirect what it prints."""
+    os.environ["JAVA_HOME"] = str(java.ensure().home)
     scratch = Path(tempfile.mkdtemp(prefix="listenerlab-spark-"))
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
     conf = SparkConf(loadDefaults=False).set("spark.sql.warehouse.dir", str(scratch / "warehouse"))
@@ -98,7 +99,7 @@ def _launch(settings: Mapping[str, str], verbose: bool) -> None:
         said = [x for x in log.read_text(errors="replace").splitlines() if x[:1].strip()]
         raise LabError(
             "\n".join(["Spark's Java process did not start.", *said[-3:]]),
-            "Spark needs Java 17 or later: check `java -version` and JAVA_HOME. A master is "
+            f"It ran the Java in {os.environ['JAVA_HOME']}; JAVA_HOME chooses another. A master is "
             "written local[*] or spark://HOST:7077.",
         ) from None
     SparkContext._ensure_initialized(gateway=gateway)

@@ -1,5 +1,6 @@
 """Removes what carries our label, and nothing else."""
 
+import os
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +10,7 @@ from docker.errors import APIError, NotFound
 from docker.models.containers import Container
 
 from listenerlab.errors import LabError
-from listenerlab.stack.engine import LABEL, OWNER, Engine, labels, translated
+from listenerlab.stack.engine import LABEL, OWNER, TRIAL, Engine, labels, translated
 from listenerlab.stack.paths import RUN, WORKSPACE
 
 _PATIENCE = 20
@@ -27,8 +28,10 @@ def make_way(engine: Engine, stack: str, *, keep_data: bool) -> None:
     others = running(engine, or_stopped=True)
     for other, folder in others.items():
         if folder != str(WORKSPACE):
+            # A program that is run outside any copy of the book has a folder that may not exist.
+            who = f"The book in {folder}" if os.access(folder, os.F_OK) else "Another program"
             raise LabError(
-                f"The book in {folder} has the stack {other!r}, and one runs at a time.",
+                f"{who} has the stack {other!r}, and one runs at a time.",
                 f"Finish there, or remove that stack with `{RUN} down`. Then call up().",
             )
         if other != stack:
@@ -40,11 +43,20 @@ def make_way(engine: Engine, stack: str, *, keep_data: bool) -> None:
 
 def remove(engine: Engine, stack: str | None = None) -> int:
     """Remove one stack's containers, networks and volumes, or every stack's. Returns how many."""
+    return _remove_patiently(engine, labels(stack))
+
+
+def remove_trials(engine: Engine) -> int:
+    """Remove what a set-up that was killed while it tried the engine has left."""
+    return _remove_patiently(engine, [TRIAL])
+
+
+def _remove_patiently(engine: Engine, wanted: list[str]) -> int:
     deadline = time.monotonic() + _PATIENCE
     with translated():
         while True:
             try:
-                return _remove(engine, labels(stack))
+                return _remove(engine, wanted)
             except APIError:
                 # The engine may still be at work on the requests of a process that was killed.
                 if time.monotonic() > deadline:
@@ -56,7 +68,7 @@ def _remove(engine: Engine, wanted: list[str]) -> int:
     ours: dict[str, str | list[str] | bool] = {"label": wanted}
     containers = engine.client.containers.list(all=True, filters=ours, ignore_removed=True)
     with ThreadPoolExecutor(max_workers=8) as pool:
-        list(pool.map(_remove_container, containers))
+        list(pool.map(remove_container, containers))
     networks = engine.client.networks.list(filters=ours, greedy=True)
     for network in networks:
         # A reader's own container may have joined. It leaves the network and lives on.
@@ -69,6 +81,8 @@ def _remove(engine: Engine, wanted: list[str]) -> int:
     return len(containers) + len(networks) + len(volumes)
 
 
-def _remove_container(container: Container) -> None:
+def remove_container(container: Container) -> None:
+    with suppress(APIError):
+        container.kill()  # Podman's forced removal would first wait for an orderly end.
     with suppress(NotFound):
         container.remove(force=True, v=True)

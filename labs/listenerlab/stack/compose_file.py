@@ -1,8 +1,8 @@
 """A Compose file as the lab holds it: read once, changed in memory, and never written back."""
 
 import json
-import tempfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from difflib import get_close_matches
 from pathlib import Path
@@ -17,7 +17,14 @@ from listenerlab.stack.process import call
 from listenerlab.stack.tools import compose_command
 
 # The reader may have set these for a project of their own.
-_NOT_THE_READERS = {"COMPOSE_ENV_FILES": "", "COMPOSE_PROFILES": "", "COMPOSE_PROGRESS": "quiet"}
+_NOT_THE_READERS = {
+    "COMPOSE_ENV_FILES": "",
+    "COMPOSE_PROFILES": "",
+    "COMPOSE_PROGRESS": "quiet",
+    "DOCKER_DEFAULT_PLATFORM": "",
+}
+# Not a temporary file, which Docker from snap cannot read. There is no .env in / to get in the way.
+_ON_STDIN = ["--file", "-", "--project-directory", "/"]
 
 
 def locate(name: str | Path) -> Path:
@@ -36,15 +43,34 @@ def unknown(kind: str, name: str, choices: list[str]) -> BadInput:
 
 def read(path: Path, variables: Mapping[str, str]) -> Config:
     """Compose's own reading of the file, with anchors, variables and short forms resolved."""
-    command = [*compose_command(), "--project-name", "listenerlab", "--file", str(path)]
-    env = {**_NOT_THE_READERS, **variables}
+    compose_command()  # If Compose cannot be had, that is not the file's fault.
     try:
-        said = call([*command, "config", "--format", "json"], timeout=30, env=env)
+        config = _resolved(["--file", str(path)], variables)
     except LabError as error:
-        raise BadInput(f"{path.name} cannot be read. {error.cause}", "Correct the file.") from None
-    config: Config = json.loads(said)
+        # Docker from snap cannot see /tmp or hidden folders, but we can. A file that is really at
+        # fault fails again, and Compose's first message names it.
+        if not (handed := _handed_over(path, variables)):
+            cause = f"{path.name} cannot be read. {error.cause}"
+            raise BadInput(cause, "Correct the file.") from None
+        config = handed
     if HOST in config["services"]:
         raise BadInput(f"{path.name} has a service named {HOST!r}.", "Give it another name.")
+    return config
+
+
+def _handed_over(path: Path, variables: Mapping[str, str]) -> Config | None:
+    if path.with_name(".env").exists():  # Unread, its values would silently be empty.
+        return None
+    with suppress(LabError, OSError, UnicodeError):
+        text = path.read_text(encoding="utf-8")
+        return _resolved(["--file", "-", "--project-directory", str(path.parent)], variables, text)
+    return None
+
+
+def _resolved(source: list[str], variables: Mapping[str, str], text: str | None = None) -> Config:
+    command = [*compose_command(), "--project-name", "listenerlab", *source, "config"]
+    env = {**_NOT_THE_READERS, **variables}
+    config: Config = json.loads(call([*command, "--format=json"], timeout=30, env=env, stdin=text))
     return config
 
 
@@ -52,16 +78,30 @@ def start(
     config: Config, project: str, services: Sequence[str], engine: str, name: str, timeout: float
 ) -> None:
     """`compose up` for a configuration that exists only in memory. `name` is for messages."""
-    with tempfile.TemporaryDirectory() as scratch:
-        file = Path(scratch, "compose.json")
-        file.write_text(json.dumps(config))
-        options = ["--project-name", project, "--file", str(file)]
+    try:
         call(
-            [*compose_command(), *options, "up", "--detach", *services],
+            [
+                *compose_command(),
+                "--project-name",
+                project,
+                *_ON_STDIN,
+                "up",
+                "--detach",
+                *services,
+            ],
             timeout=timeout,
             env={**_NOT_THE_READERS, "DOCKER_HOST": engine},
+            stdin=json.dumps(config),
             remedy=f"Check {name}. `{RUN} down` clears the lab.",
         )
+    except LabError as error:
+        if "share a network namespace with the host" not in error.cause:
+            raise
+        raise LabError(
+            f"{name} uses `network_mode: host`, which Enhanced Container Isolation forbids.",
+            "Only your Docker administrator can turn that off. In the book, read this one section "
+            "on the site, and go on with the next.",
+        ) from error
 
 
 def changed(
@@ -82,10 +122,13 @@ def changed(
             # Compose would expand a lone dollar sign.
             environment[key] = str(value).replace("$", "$$")
     if ports is not None:
-        with tempfile.TemporaryDirectory() as scratch:
-            path = Path(scratch, "ports")
-            path.write_text(json.dumps({"services": {"s": {"image": "s", "ports": ports}}}))
-            config["services"][service]["ports"] = read(path, {})["services"]["s"].get("ports", [])
+        alone = json.dumps({"services": {"s": {"image": "s", "ports": ports}}})
+        try:
+            resolved = _resolved(_ON_STDIN, {}, alone)
+        except LabError as error:
+            remedy = 'Write each as in a Compose file: "127.0.0.1:9092:9092".'
+            raise BadInput(f"These ports cannot be read. {error.cause}", remedy) from None
+        config["services"][service]["ports"] = resolved["services"]["s"].get("ports", [])
     return config
 
 

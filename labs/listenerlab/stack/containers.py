@@ -1,36 +1,51 @@
 """Finds a service's container by our label, so that it works from any process."""
 
 from datetime import datetime
+from typing import Any
 
 from docker.models.containers import Container
 from docker.utils import version_lt
 
 from listenerlab.errors import LabError
+from listenerlab.model.topology import HOST
 from listenerlab.stack.compose_file import unknown
 from listenerlab.stack.engine import Engine, labels, translated
 
 _SERVICE = "com.docker.compose.service"
 
 
+def of(engine: Engine, stack: str = "") -> list[dict[str, Any]]:
+    """The services' containers in `stack`, or else in whichever stack is up. There is one or more."""
+    with translated():
+        listed = engine.client.api.containers(all=True, filters={"label": labels(stack)})
+    if found := [each for each in listed if _SERVICE in each["Labels"]]:
+        return found
+    if stack:
+        raise LabError(f"The stack {stack!r} is not up.", "Call up() first.")
+    raise LabError("No stack is up.", "Start one from a chapter, or start an incident.")
+
+
 def find(engine: Engine, service: str, stack: str = "", *, running: bool = False) -> Container:
     """The container of `service` in `stack`, or else in whichever stack is up."""
     with translated():
-        listed = engine.client.api.containers(all=True, filters={"label": labels(stack)})
-        ids = {
-            each["Labels"][_SERVICE]: each["Id"] for each in listed if _SERVICE in each["Labels"]
-        }
-        if service not in ids:
+        named = [*labels(stack), f"{_SERVICE}={service}"]
+        if not (listed := engine.client.api.containers(all=True, filters={"label": named})):
             if stack:
                 raise LabError(f"{service} is not up in the stack {stack!r}.", "Call up() first.")
-            if ids:
-                raise unknown("service", service, sorted(ids))
-            raise LabError("No stack is up.", "Start one from a chapter, or start an incident.")
-        container = engine.client.containers.get(ids[service])
+            others = (each["Labels"][_SERVICE] for each in of(engine))
+            raise unknown("service", service, sorted({HOST, *others}))
+        container = engine.client.containers.get(listed[0]["Id"])
     if running and container.status != "running":
         raise LabError(
             f"{service} is not running.", "Its log may say why. Start it, and try again."
         )
     return container
+
+
+def published(container: Container) -> list[tuple[str, int]]:
+    """The addresses on the host at which its TCP ports are published."""
+    tcp = (bound or () for port, bound in container.ports.items() if port.endswith("/tcp"))
+    return [(each["HostIp"], int(each["HostPort"])) for bound in tcp for each in bound]
 
 
 def log(container: Container) -> str:

@@ -5,7 +5,9 @@ import shutil
 from collections.abc import Mapping
 
 from listenerlab.errors import LabError
-from listenerlab.stack import progress
+from listenerlab.stack import locks, progress, proxy
+from listenerlab.stack.downloads import online
+from listenerlab.stack.paths import CACHE
 from listenerlab.stack.process import call
 
 # Offline, systemd starts no service that a package brings, such as a system-wide Docker.
@@ -27,9 +29,13 @@ def install(packages_by_program: Mapping[str, str], purpose: str) -> None:
             f"Install them. On Debian or Ubuntu: sudo apt-get install {missing}",
         )
     apt = ["apt-get", "--quiet", "--yes", "-o", "DPkg::Lock::Timeout=300"]
-    with progress.step(f"Installing {missing} with apt-get, {purpose}"):
+    env = {**_QUIETLY, **proxy.from_the_environment()}
+    with (
+        locks.held(CACHE / "apt.lock", "installing Debian's packages", 1800),
+        progress.step(f"Installing {missing} with apt-get, {purpose}"),
+    ):
         # Finishes an installation that was interrupted; apt-get refuses to work until then.
         call(["dpkg", "--configure", "--pending"], timeout=600, env=_QUIETLY)
-        call([*apt, "update"], timeout=600)
+        online([*apt, "update"], timeout=600, env=env)
         command = [*apt, "install", "--no-install-recommends", *missing.split()]
-        call(command, timeout=1800, env=_QUIETLY)
+        online(command, timeout=1800, env=env)

@@ -3,16 +3,35 @@
 import hashlib
 import shutil
 import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from listenerlab.errors import LabError
-from listenerlab.stack import locks, progress
+from listenerlab.stack import locks, namespace, progress
 from listenerlab.stack.atomic import write_atomically
 from listenerlab.stack.paths import CACHE, RUN
+from listenerlab.stack.process import TRY_AGAIN, call
 
 SET_UP_FIRST = f"Run `{RUN} setup` in a terminal, then try again."
+
+
+class NotDownloaded(LabError):
+    """A program that fetches something has failed, most often for want of a network."""
+
+
+def online(
+    command: Sequence[str | Path],
+    *,
+    timeout: float,
+    remedy: str = TRY_AGAIN,
+    env: Mapping[str, str] | None = None,
+) -> str:
+    """Run a program that downloads. It has the machine's network even if this process has not."""
+    try:
+        return call(namespace.leaving(command), timeout=timeout, remedy=remedy, env=env)
+    except LabError as error:
+        raise NotDownloaded(error.cause, error.remedy) from error
 
 
 @dataclass(frozen=True)
@@ -41,7 +60,7 @@ class Download:
             return False
 
     def fetch(self) -> Path:
-        """The folder, downloaded now if need be. For set-up only."""
+        """The folder, downloaded now if need be."""
         if not self.is_whole():
             with locks.held(Path(f"{self.folder}.lock"), f"downloading {self.title}", 1800):
                 if not self.is_whole():
@@ -49,7 +68,7 @@ class Download:
         return self.folder
 
     def require(self) -> Path:
-        """The folder, as set-up left it. Nothing downloads in the middle of a chapter."""
+        """The folder, as set-up left it."""
         if not self.is_whole():
             if self._manifest.exists():
                 raise LabError(f"The download of {self.title} is damaged.", SET_UP_FIRST)

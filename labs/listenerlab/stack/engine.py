@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,19 +12,23 @@ from urllib.parse import urlsplit
 
 import docker
 from docker.errors import DockerException
+from docker.utils.config import load_general_config
+from docker.utils.proxy import ProxyConfig
 
 from listenerlab.errors import LabError, full_disk
 from listenerlab.model.address import Address
 from listenerlab.stack import private_engine
 from listenerlab.stack.paths import RUN, WORKSPACE
-from listenerlab.stack.prerequisites import no_engine
-from listenerlab.stack.process import answer
+from listenerlab.stack.prerequisites import engine_url, no_engine
 
 LABEL = "listenerlab.stack"
 """On every container, network and volume of ours. Its value is the name of the stack."""
 
 OWNER = "listenerlab.folder"
 """Beside LABEL. Its value is the clone or copy of the book that started the stack."""
+
+TRIAL = "listenerlab.trial"
+"""In place of LABEL, on what set-up starts for a moment to try the engine. That is no stack."""
 
 
 def labels(stack: str | None) -> list[str]:
@@ -36,6 +40,8 @@ def labels(stack: str | None) -> list[str]:
 class Engine:
     url: str
     client: docker.DockerClient
+    learnt: dict[str, bool] = field(default_factory=dict, compare=False)
+    """What only an experiment could tell, so that none is made twice."""
 
     @property
     def is_private(self) -> bool:
@@ -49,7 +55,39 @@ class Engine:
     @property
     def is_desktop(self) -> bool:
         """Whether containers run in a virtual machine, as under Docker Desktop or Colima."""
-        return os.uname().sysname != "Linux" or "Desktop" in self.info["OperatingSystem"]
+        known = "Desktop" in self.info["OperatingSystem"] or self.info["Name"].startswith("colima")
+        return os.uname().sysname != "Linux" or known
+
+    @cached_property
+    def is_podman(self) -> bool:
+        with translated():
+            return any("Podman" in c["Name"] for c in self.client.version().get("Components", ()))
+
+    @property
+    def is_rootless(self) -> bool:
+        return "name=rootless" in (self.info.get("SecurityOptions") or ())
+
+    @property
+    def remaps_users(self) -> bool:
+        return "name=userns" in (self.info.get("SecurityOptions") or ())
+
+    @property
+    def shares_host_network(self) -> bool:
+        """Whether `network_mode: host` is sure to be allowed, and to mean the reader's machine."""
+        return not (self.is_desktop or self.is_rootless or self.remaps_users)
+
+    @property
+    def machine(self) -> str:
+        """The containers' processor, as uname calls it. Podman uses Go's names."""
+        said = str(self.info["Architecture"])
+        return {"amd64": "x86_64", "arm64": "aarch64"}.get(said, said)
+
+    @property
+    def configured_proxy(self) -> dict[str, str]:
+        """The variables that `proxies` in Docker's config.json stands for."""
+        proxies = load_general_config().get("proxies") or {}
+        chosen = proxies.get(self.url) or proxies.get("default") or {}
+        return dict(ProxyConfig.from_dict(chosen).get_environment())
 
     @cached_property
     def host_gateway(self) -> str:
@@ -118,14 +156,7 @@ def ensure() -> Engine:
 
 
 def _readers_url() -> str:
-    if private_engine.ASKED_FOR:
-        return private_engine.URL
-    # Desktop and Colima rely on contexts, which the SDK ignores before 7.2. So ask the CLI.
-    return (
-        os.environ.get("DOCKER_HOST")
-        or answer(["docker", "context", "inspect", "--format", "{{.Endpoints.docker.Host}}"])
-        or "unix:///var/run/docker.sock"
-    )
+    return private_engine.URL if private_engine.ASKED_FOR else engine_url()
 
 
 def _connect(url: str) -> Engine | None:
@@ -140,4 +171,7 @@ def _connect(url: str) -> Engine | None:
     except DockerException:
         return None
     client.api.timeout = 120
+    # Before a build, the SDK asks every credential helper for all that it holds, and fails if one
+    # is gone. Our builds start from an image that is already here, so they need no credential.
+    client.api._set_auth_headers = lambda headers: None  # type: ignore[attr-defined]
     return Engine(url, client)

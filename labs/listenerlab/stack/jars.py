@@ -1,7 +1,5 @@
 """Kafka's jars and Spark's Kafka connector, pinned by Maven coordinates."""
 
-import os
-import tempfile
 import zipfile
 import zlib
 from contextlib import suppress
@@ -9,9 +7,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from listenerlab.errors import LabError
+from listenerlab.stack import maven
 from listenerlab.stack.downloads import Download
-from listenerlab.stack.process import call
-from listenerlab.stack.tools import program
 
 KAFKA_VERSION = "4.4.0"
 ZOOKEEPER_KAFKA_VERSION = "3.9.2"
@@ -27,18 +24,17 @@ _LOGGING = {
 }
 KAFKA_VERSIONS = tuple(_LOGGING)
 
-_COPY = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
-_POM = """<project><modelVersion>4.0.0</modelVersion>
-<groupId>listenerlab</groupId><artifactId>jars</artifactId><version>1</version>
-<packaging>pom</packaging><dependencies>{}</dependencies></project>"""
-_DEPENDENCY = (
-    "<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version></dependency>"
-)
+# These bring the classes that the scripts in compose/image/tools.txt run.
+_TOOLS = (f"kafka_{SCALA_VERSION}", "kafka-tools", "kafka-shell")
+_MODULES = {
+    KAFKA_VERSION: _TOOLS,
+    ZOOKEEPER_KAFKA_VERSION: (*_TOOLS, "connect-mirror"),
+}
 
 
 def kafka(release: str = KAFKA_VERSION) -> Download:
     """Everything that a broker and its tools need."""
-    own = [f"org.apache.kafka:{a}:{release}" for a in (f"kafka_{SCALA_VERSION}", "kafka-tools")]
+    own = [f"org.apache.kafka:{a}:{release}" for a in _MODULES[release]]
     return _from_maven(f"kafka-{release}", f"Kafka {release}", [*own, *_LOGGING[release]])
 
 
@@ -56,19 +52,7 @@ def spark_connector() -> Download:
 
 def _from_maven(name: str, title: str, coordinates: list[str], *options: str) -> Download:
     def fill(folder: Path) -> None:
-        mvn = program("mvn", "maven=3.9")
-        with tempfile.TemporaryDirectory() as scratch:
-            pom = Path(scratch, "pom.xml")
-            pom.write_text(
-                _POM.format("".join(_DEPENDENCY.format(*c.split(":")) for c in coordinates))
-            )
-            where = [f"-DoutputDirectory={folder}", "-DincludeScope=runtime", *options]
-            call(
-                [mvn, "--batch-mode", "--quiet", "--strict-checksums", "-f", pom, _COPY, *where],
-                timeout=1800,
-                # Last, so that conda-forge's Java is used only on a machine that has none.
-                env={"PATH": f"{os.environ['PATH']}{os.pathsep}{mvn.parent}"},
-            )
+        maven.copy(coordinates, folder, *options)
         for jar in folder.glob("*.jar"):
             check_jar(jar)
 

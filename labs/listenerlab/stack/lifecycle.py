@@ -16,10 +16,13 @@ from listenerlab.stack import (
     compose_file,
     containers,
     image,
+    isolation,
     locks,
     overlay,
+    own_images,
     ports,
     startup,
+    toolbox,
 )
 from listenerlab.stack.engine import LABEL, Engine, require, translated
 from listenerlab.stack.overlay import Config
@@ -91,23 +94,33 @@ class Stack(Places):
 
         Calling it again starts only what has stopped or changed. A broker that exits raises
         BrokerWontStart with Kafka's own reason, and the rest of the stack stays up.
+
+        Brokers run from the lab's image, which is built now if need be. Any other service runs
+        the image that it names, and must stay up and pass its health check, if it has one.
         """
         for service in services:
             self._known(service)
+        chosen = own_images.with_what_they_need(self.config, services or self.config["services"])
+        # Before the lab is cleared, so that an image that cannot be had costs the reader nothing.
+        own_images.fetch(self.engine, self.config, chosen)
+        if not self._is_ours:
+            own_images.say_what_is_replaced(self.config)
+        tags = filter(None, map(overlay.image_tag, self.config["services"].values()))
+        images = {tag: self._images.get(tag) or image.ready(self.engine, tag) for tag in set(tags)}
+        lab = overlay.for_the_lab(self.config, self.name, images, self.engine.host_gateway)
+        lab = overlay.for_the_engine(lab, self.engine)
         # Held until the containers exist, by which time anyone else can see that the lab is ours.
         with locks.held(CACHE / "lab.lock", "starting a stack", 300):
             if not self._is_ours or cleanup.running(self.engine) != {self.name: str(WORKSPACE)}:
                 cleanup.make_way(self.engine, self.name, keep_data=self._is_ours)
-                self._is_ours, self._images = True, {}
-            tags = {image.DEFAULT, *map(overlay.image_tag, self.config["services"].values())}
-            for tag in tags - self._images.keys():
-                self._images[tag] = image.ready(self.engine, tag)
-            gateway = self.engine.host_gateway
-            lab = overlay.for_the_lab(self.config, self.name, self._images, gateway)
+            self._is_ours, self._images = True, images
             self._check_ports(lab)
-            chosen = (*services, HOST) if services else ()
+            if not all(map(overlay.image_tag, self.config["services"].values())):
+                toolbox.release(self.engine, self.name)
+            builds = any("build" in lab["services"][service] for service in chosen)
+            patience = timeout + (900 if builds else 30)
             compose_file.start(
-                lab, self._project, chosen, self.engine.url, self.path.name, timeout + 30
+                lab, self._project, services, self.engine.url, self.path.name, patience
             )
         self._wait(services or tuple(self.config["services"]), timeout)
         return self
@@ -115,7 +128,7 @@ class Stack(Places):
     def down(self) -> None:
         """Remove the containers, networks and data, and forget every change."""
         cleanup.remove(self.engine, self.name)
-        self._is_ours, self._changed = False, None
+        self._is_ours, self._changed, self._images = False, None, {}
 
     def set(
         self,
@@ -180,6 +193,7 @@ class Stack(Places):
                     aliases=[service, *written.get("aliases", ())],
                     ipv4_address=address or written.get("ipv4_address"),
                 )
+            isolation.enforce(self.engine, self.name)
 
     def wait_until(self, what: str, condition: Callable[[], T | None], timeout: float = 60) -> T:
         """Poll until `condition` returns something true, and return that.
@@ -195,9 +209,18 @@ class Stack(Places):
 
     def container(self, service: str, *, running: bool = False) -> Container:
         """The Docker SDK's handle on a service, for whatever this class does not offer."""
-        if service != HOST:
-            self._known(service)
+        if service == HOST:
+            return self._tools(HOST)
+        self._known(service)
         return containers.find(self.engine, service, self.name, running=running)
+
+    def _tools(self, place: str) -> Container:
+        if place != HOST:
+            self._known(place)
+        return toolbox.at(self.engine, place, self.name)
+
+    def _must_be_up(self) -> None:
+        containers.of(self.engine, self.name)
 
     @property
     def _project(self) -> str:
@@ -233,17 +256,24 @@ class Stack(Places):
         with translated():
             ours = self.engine.client.api.containers(filters={"label": LABEL})
         held = {port.get("PublicPort") for container in ours for port in container["Ports"]}
-        for service in lab["services"].values():
-            for port in service.get("ports", ()):
-                number = int(port["published"]) if port.get("published", "").isdigit() else 0
-                if number and number not in held and ports.is_taken(port["host_ip"], number):
-                    raise LabError(
-                        f"The stack {self.name!r} needs port {number}, but something else on this "
-                        "machine is using it, perhaps a Kafka of your own.",
-                        f"Stop it (`docker ps` or `lsof -i :{number}` names it), then call up().",
-                    )
+        wanted = [p for p in ports.published(lab["services"].values()) if p[1] not in held]
+        if taken := ports.still_taken(wanted, ports.LAG if self.engine.is_desktop else 0):
+            raise LabError(
+                f"The stack {self.name!r} needs port {taken[1]}, but something else on this "
+                "machine is using it, perhaps a Kafka of your own.",
+                f"Stop it (`docker ps` or `lsof -i :{taken[1]}` names it), then call up().",
+            )
 
     def _wait(self, services: tuple[str, ...], timeout: float) -> None:
-        nodes = [s for s in services if overlay.is_kafka(self.config["services"][s])]
+        written = {service: self.config["services"][service] for service in services}
+        nodes = [name for name, service in written.items() if overlay.is_kafka(service)]
+        others = [name for name, service in written.items() if not overlay.image_tag(service)]
+        isolation.enforce(self.engine, self.name)
         with translated():
             startup.wait_until_ready(self.engine, {s: self.container(s) for s in nodes}, timeout)
+            startup.wait_until_healthy({s: self.container(s) for s in others}, timeout)
+        if self.engine.is_desktop:
+            running = (c for s in services if (c := self.container(s)).status == "running")
+            ports.wait_until_open(
+                (port for each in running for port in containers.published(each)), ports.LAG
+            )

@@ -11,37 +11,17 @@ from ipaddress import ip_address
 from typing import Any
 
 from listenerlab.model.topology import HOST, Machine
-from listenerlab.stack import image, jars
-from listenerlab.stack.engine import LABEL, OWNER
+from listenerlab.stack import proxy
+from listenerlab.stack.engine import LABEL, OWNER, Engine
 from listenerlab.stack.paths import WORKSPACE
+from listenerlab.stack.stand_ins import Service
+from listenerlab.stack.stand_ins import image_tag as image_tag
+from listenerlab.stack.stand_ins import is_kafka as is_kafka
 
 Config = dict[str, Any]
 
 _RESOLVER = "127.0.0.53"
 _STORAGE = "/tmp/kafka-logs"
-# Ports are published for IPv4, and on a host with IPv6 kcat would take ::1 half of the time.
-_ON_THE_HOST = (
-    "mkdir -p ~/.config && echo broker.address.family=v4 > ~/.config/kcat.conf; exec sleep infinity"
-)
-
-
-def is_kafka(service: Config) -> bool:
-    """Whether the service runs a broker or a controller, and not just Kafka's tools."""
-    settings = service.get("environment") or {}
-    if "KAFKA_PROCESS_ROLES" in settings or "KAFKA_ZOOKEEPER_CONNECT" in settings:
-        return True
-    default_command = not (service.get("command") or service.get("entrypoint"))
-    return default_command and "apache/kafka" in service.get("image", "")
-
-
-def image_tag(service: Config) -> str:
-    """Which lab image stands in for the image that the service names."""
-    repository, _, tag = service.get("image", "").partition(":")
-    if repository == image.REPOSITORY and tag:
-        return str(tag)
-    if repository == "apache/kafka" and tag.startswith("3."):
-        return f"kafka-{jars.ZOOKEEPER_KAFKA_VERSION}"
-    return image.DEFAULT
 
 
 def machines(config: Config) -> tuple[Machine, ...]:
@@ -58,31 +38,20 @@ def machines(config: Config) -> tuple[Machine, ...]:
 def for_the_lab(config: Config, stack: str, images: Mapping[str, str], gateway: str) -> Config:
     """`config` with the lab's images, labels, resolver and limits. `images` is keyed by tag."""
     config = deepcopy(config)
-    services = config["services"]
-    # The reader's machine may have no kcat, so commands for the host run here, in its network.
-    services[HOST] = {"network_mode": "host", "command": ["sh", "-c", _ON_THE_HOST]}
-    for name, service in services.items():
-        service.update(image=images[image_tag(service)], pull_policy="never", restart="no")
-        service.pop("build", None)
-        service.setdefault("stop_grace_period", "15s")
-        if service.get("entrypoint"):
-            service["entrypoint"].insert(0, "lab-init")
-        if "network_mode" not in service:
-            service["dns"] = [_RESOLVER]
-            service.setdefault("environment", {})["LAB_RESOLVER"] = _RESOLVER
+    for name, service in config["services"].items():
+        # Compose would fill these from Docker's config.json, and send the lab's traffic away.
+        unproxied = dict.fromkeys(proxy.VARIABLES, "")
+        service["environment"] = {**unproxied, **(service.get("environment") or {})}
         for port in service.get("ports", ()):
             bound = port.get("host_ip") or "0.0.0.0"
             if bound != gateway and not ip_address(bound).is_loopback:
                 port["host_ip"] = "127.0.0.1"
         if is_kafka(service):
-            # Compose refuses a service that has two different limits.
-            if "memory" not in service.get("deploy", {}).get("resources", {}).get("limits", {}):
-                service.setdefault("mem_limit", "1g")
-            # Changing a setting replaces the container. The volume keeps its topics.
-            volumes = service.setdefault("volumes", [])
-            if not any(volume["target"] == _STORAGE for volume in volumes):
-                volumes.append({"type": "volume", "source": f"{name}-logs", "target": _STORAGE})
-                config.setdefault("volumes", {})[f"{name}-logs"] = {}
+            _limit_and_keep(config, name)
+        if tag := image_tag(service):
+            _replace(service, images[tag])
+        elif "build" not in service:
+            service["pull_policy"] = "never"  # We have pulled it, with better errors.
 
     folder = str(WORKSPACE).replace("$", "$$")
     for kind in ("services", "networks", "volumes"):
@@ -92,3 +61,58 @@ def for_the_lab(config: Config, stack: str, images: Mapping[str, str], gateway: 
                 # Compose then puts our project's name in front, so none can clash with a reader's.
                 resource.pop("name", None)
     return config
+
+
+def _replace(service: Service, image: str) -> None:
+    service.update(image=image, pull_policy="never", restart="no")
+    for of_the_other_image in ("build", "platform"):
+        service.pop(of_the_other_image, None)
+    service.setdefault("stop_grace_period", "15s")
+    if service.get("entrypoint"):
+        service["entrypoint"].insert(0, "lab-init")
+    if "network_mode" not in service:
+        service["dns"] = [_RESOLVER]
+        service["environment"]["LAB_RESOLVER"] = _RESOLVER
+
+
+def _limit_and_keep(config: Config, name: str) -> None:
+    service = config["services"][name]
+    # Compose refuses a service that has two different limits.
+    if "memory" not in service.get("deploy", {}).get("resources", {}).get("limits", {}):
+        service.setdefault("mem_limit", "1g")
+    # Changing a setting replaces the container. The volume keeps its topics.
+    volumes = service.setdefault("volumes", [])
+    if not any(volume["target"] == _STORAGE for volume in volumes):
+        volumes.append({"type": "volume", "source": f"{name}-logs", "target": _STORAGE})
+        config.setdefault("volumes", {})[f"{name}-logs"] = {}
+
+
+def for_the_engine(lab: Config, engine: Engine) -> Config:
+    """What `for_the_lab` returned, changed so that this engine treats it as plain Docker would."""
+    lab = deepcopy(lab)
+    for service in lab["services"].values():
+        if engine.remaps_users and service.get("network_mode") == "host":
+            service["userns_mode"] = "host"  # Such an engine allows the one only with the other.
+        if engine.is_podman:
+            # Before 4.7, Podman does not know the word.
+            service["extra_hosts"] = [
+                entry.replace("host-gateway", engine.host_gateway)
+                for entry in service.get("extra_hosts", ())
+            ]
+        if engine.is_podman and service["environment"].get("LAB_RESOLVER"):
+            service.setdefault("cap_add", []).append("NET_RAW")  # for tcpdump
+            # To Podman, `dns` replaces its own resolver, or is dialled from outside the container.
+            # So ours stands in front, and passes on only the names that Podman's knows.
+            del service["dns"]
+            service["environment"]["LAB_NAMES"] = " ".join(_neighbours(lab, service))
+    return lab
+
+
+def _neighbours(lab: Config, service: Service) -> list[str]:
+    names = set()
+    for name, other in lab["services"].items():
+        for network, joined in other.get("networks", {}).items():
+            if network in service.get("networks", ()):
+                own = (other.get("hostname"), other.get("container_name"))
+                names |= {name, *filter(None, own), *(joined or {}).get("aliases", ())}
+    return sorted(names)

@@ -35,12 +35,20 @@ class Places(ABC):
     @abstractmethod
     def container(self, service: str, *, running: bool = False) -> Container: ...
 
+    @abstractmethod
+    def _tools(self, place: str) -> Container:
+        """The running container in which a command at `place` runs."""
+
+    @abstractmethod
+    def _must_be_up(self) -> None: ...
+
     def run(self, place: str, command: str | Sequence[str], *, timeout: float = 60) -> Result:
         """Run a command at `place`, and return what it printed and how it exited.
 
         A string goes to bash, so pipes work: `run("app", "echo hi | kcat -b kafka0:29092 -P -t
         news")`. A list is passed word for word. On the host, the command runs in a container that
-        shares the host's network, so your machine needs no kcat.
+        sees the host's ports, so your machine needs no kcat. At a service that runs an image of
+        its own, it runs in a lab container that shares that service's network and volumes.
         """
         return self.spawn(place, command, timeout=timeout).wait()
 
@@ -49,7 +57,7 @@ class Places(ABC):
 
         The timeout is long because a reader may pause between one cell and the next.
         """
-        return Job(self.engine, self.container(place, running=True), place, command, timeout)
+        return Job(self.engine, self._tools(place), place, command, timeout)
 
     def probe(
         self,
@@ -66,7 +74,7 @@ class Places(ABC):
         """
         parse_bootstrap(bootstrap)
         if place == HOST:
-            self.container(HOST, running=True)
+            self._must_be_up()
             trace = probe(bootstrap, settings, timeout=timeout)
         else:
             options = [f"-X{key}={value}" for key, value in (settings or {}).items()]
@@ -89,7 +97,7 @@ class Places(ABC):
         parse_bootstrap(bootstrap)
         arguments = (place, bootstrap, dict(settings or {}), topic)
         if place == HOST:
-            self.container(HOST, running=True)
+            self._must_be_up()
             return round_trip.round_trip(*arguments)
         command = ["python3", "-m", round_trip.__name__, json.dumps(arguments)]
         result = self.run(place, command, timeout=3 * round_trip.PATIENCE).check()
@@ -109,7 +117,7 @@ class Places(ABC):
         folder = str(PurePosixPath(path).parent)
         self.run(place, ["mkdir", "-p", folder]).check()
         with translated():
-            self.container(place).put_archive(folder, buffer.getvalue())
+            self._tools(place).put_archive(folder, buffer.getvalue())
 
     def read(self, place: str, path: str) -> bytes:
         """The bytes of a file in a container."""

@@ -1,40 +1,26 @@
 """What the machine must have. `run` calls this before any library is installed, so it uses none."""
 
 import os
-import re
 import shlex
 import shutil
-import subprocess
+import socket
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from listenerlab.errors import LabError
+from listenerlab.stack import java, namespace
 from listenerlab.stack.paths import IS_CLONE, ROOT, RUN
+from listenerlab.stack.process import answer
 
 GIB = 2**30
 MEMORY = 3.5 * GIB  # what an engine that is given 4 GiB has left to report
-_JAVA = 17
 _DEFAULT_SOCKET = Path("/var/run/docker.sock")
 
 
 def check_java() -> int:
     """PySpark runs in the notebook's own process, so it needs Java here. Returns its version."""
-    home = os.environ.get("JAVA_HOME")
-    java = Path(home, "bin", "java") if home else "java"
-    try:
-        said = subprocess.run([java, "-version"], capture_output=True, text=True, timeout=30).stderr
-    except (OSError, subprocess.TimeoutExpired):
-        said = ""
-    found = re.search(r'version "(?:1\.)?(\d+)', said)
-    if not found or int(found[1]) < _JAVA:
-        where = f"JAVA_HOME ({home})" if home else "this machine"
-        raise LabError(
-            f"The Spark chapters need Java {_JAVA} or later, and {where} has "
-            f"{f'Java {found[1]}' if found else 'none'}.",
-            f"Install it (sudo apt-get install openjdk-{_JAVA}-jre-headless, or brew install "
-            f"--cask temurin@{_JAVA}), or read the other chapters with `{RUN} start --no-spark`.",
-        )
-    return int(found[1])
+    return java.ensure().version
 
 
 def check_clone(command: str) -> None:
@@ -71,6 +57,12 @@ def no_engine(socket: Path = _DEFAULT_SOCKET) -> LabError:
             f"Docker is there, but you may not use its socket, {socket}.",
             'Run `sudo usermod -aG docker "$USER"`, then log in again.',
         )
+    if socket != _DEFAULT_SOCKET and not namespace.ASKED_FOR:
+        return LabError(
+            f"No Docker engine answers at {socket}, where DOCKER_HOST or Docker's context points.",
+            "Start that engine. If you have left it for another, unset DOCKER_HOST, or choose from "
+            "`docker context ls` with `docker context use NAME`.",
+        )
     if os.uname().sysname != "Linux":
         return LabError("No Docker engine answers.", "Install or start Docker Desktop or Colima.")
     run = RUN if IS_CLONE else f"{shlex.quote(sys.executable)} -m listenerlab"  # sudo resets PATH.
@@ -85,13 +77,31 @@ def no_engine(socket: Path = _DEFAULT_SOCKET) -> LabError:
 
 
 def _before_installing(arguments: list[str]) -> None:
-    check_disk(ROOT, 3)
-    if arguments[:1] in (["start"], ["test"], ["site"], ["setup"]) and "--help" not in arguments:
-        if "--no-spark" not in arguments:
-            check_java()
-        signs_of_docker = (shutil.which("docker"), os.environ.get("DOCKER_HOST"))
-        if os.geteuid() != 0 and not any(signs_of_docker) and not _DEFAULT_SOCKET.exists():
-            raise no_engine()
+    check_disk(ROOT, 1)
+    command = arguments[0] if arguments else ""
+    needs_docker = command in ("start", "test", "site", "setup", "preflight")
+    may_start_its_own = os.geteuid() == 0 and os.uname().sysname == "Linux"
+    if needs_docker and not may_start_its_own and not {"--help", "--quick"} & set(arguments):
+        url = engine_url()
+        if url.startswith("unix://") and not _accepts(url.removeprefix("unix://")):
+            raise no_engine(Path(url.removeprefix("unix://")))
+
+
+def engine_url() -> str:
+    """Where the reader's own engine is meant to be."""
+    # Desktop and Colima rely on contexts, which the SDK ignores before 7.2. So ask the CLI.
+    return (
+        os.environ.get("DOCKER_HOST")
+        or answer(["docker", "context", "inspect", "--format", "{{.Endpoints.docker.Host}}"])
+        or f"unix://{_DEFAULT_SOCKET}"
+    )
+
+
+def _accepts(path: str) -> bool:
+    with socket.socket(socket.AF_UNIX) as client, suppress(OSError):
+        client.settimeout(10)
+        return client.connect_ex(path) == 0
+    return False
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ there, and so do its published ports: to the labs, that namespace is "the host".
 """
 
 import os
-import re
 import shutil
 import subprocess
 import time
@@ -16,38 +15,25 @@ from pathlib import Path
 import psutil
 
 from listenerlab.errors import LabError, full_disk
-from listenerlab.stack import debian, locks, progress
-from listenerlab.stack.process import answer, call, last_lines
+from listenerlab.stack import debian, locks, namespace, progress
+from listenerlab.stack.namespace import ASKED_FOR as ASKED_FOR
+from listenerlab.stack.namespace import entering as entering
+from listenerlab.stack.namespace import is_inside as is_inside
+from listenerlab.stack.process import last_lines
 
-ASKED_FOR = re.sub(r"\W", "-", os.environ.get("LISTENERLAB_ENGINE", ""))
-"""Set, this names a separate private engine, which is used even where Docker answers."""
-
-_NAME = f"listenerlab-{ASKED_FOR}" if ASKED_FOR else "listenerlab"
-_NAMESPACE = Path("/run/netns", _NAME)
-_RUN = Path("/run", _NAME)
-_PID = _RUN / "dockerd.pid"
-_LOG = _RUN / "dockerd.log"
-_ENTER = ["nsenter", f"--net={_NAMESPACE}"]
+_PID = namespace.FOLDER / "dockerd.pid"
+_LOG = namespace.FOLDER / "dockerd.log"
 _NEEDS = {"dockerd": "docker.io", "iptables": "iptables", "ip": "iproute2", "nsenter": "util-linux"}
-_NEEDS_PRIVILEGE = "Root here may lack privileges, as in a container. Use a machine with Docker."
 
-DATA = Path("/var/lib", _NAME)
-URL = f"unix://{_RUN}/docker.sock"
-
-
-def is_inside() -> bool:
-    return _NAMESPACE.exists() and _NAMESPACE.samefile("/proc/self/ns/net")
-
-
-def entering(command: list[str]) -> list[str]:
-    return command if is_inside() else [*_ENTER, *command]
+DATA = Path("/var/lib", namespace.NAME)
+URL = f"unix://{namespace.FOLDER}/docker.sock"
 
 
 def start(answers: Callable[[], bool]) -> None:
     """Start the engine, clearing whatever a killed one left, and wait until it `answers`."""
     debian.install(_NEEDS, "to run a private Docker engine")
     with (
-        locks.held(_RUN / "lock", "starting the engine", 120),
+        locks.held(namespace.FOLDER / "lock", "starting the engine", 120),
         progress.step("Starting a private engine"),
     ):
         engine = _running() or _launch()
@@ -57,7 +43,7 @@ def start(answers: Callable[[], bool]) -> None:
                 log = last_lines(_LOG.read_text())
                 raise full_disk(log) or LabError(
                     f"The private engine did not start:\n{log}",
-                    f"The whole log is {_LOG}. {_NEEDS_PRIVILEGE}",
+                    f"The whole log is {_LOG}. {namespace.NEEDS_PRIVILEGE}",
                 )
             time.sleep(0.1)
 
@@ -68,7 +54,7 @@ def stop() -> None:
         engine.terminate()
         if psutil.wait_procs([engine], timeout=60)[1] and _is_alive(engine):
             raise LabError("The private engine did not stop.", f"Its process id is {engine.pid}.")
-    answer(["ip", "netns", "delete", _NAME])
+    namespace.remove()
 
 
 def was_killed() -> bool:
@@ -77,10 +63,7 @@ def was_killed() -> bool:
 
 def erase() -> None:
     """Remove the files of an engine that has been stopped."""
-    # The engine keeps a mount for each network namespace, and leaves the host's behind.
-    for mount in _RUN.glob("exec/netns/*"):
-        answer(["umount", mount])
-    for folder in (DATA, _RUN):
+    for folder in (DATA, namespace.FOLDER):
         shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -100,22 +83,19 @@ def _running() -> psutil.Process | None:
 
 
 def _launch() -> psutil.Process:
-    for stale in (_PID, _RUN / "exec/containerd/containerd.pid"):
+    for stale in (_PID, namespace.FOLDER / "exec/containerd/containerd.pid"):
         stale.unlink(missing_ok=True)
-    if answer([*_ENTER, "true"]) is None:
-        answer(["ip", "netns", "delete", _NAME])
-        call(["ip", "netns", "add", _NAME], timeout=20, remedy=_NEEDS_PRIVILEGE)
-    call([*_ENTER, "ip", "link", "set", "lo", "up"], timeout=20, remedy=_NEEDS_PRIVILEGE)
+    namespace.create()
 
     # Our own, empty file: the machine's daemon.json is meant for the machine's engine.
-    config = _RUN / "daemon.json"
+    config = namespace.FOLDER / "daemon.json"
     config.write_text("{}")
     command = [
-        *_ENTER,
         "dockerd",
         *("--config-file", str(config), "--host", URL, "--pidfile", str(_PID)),
-        *("--data-root", str(DATA), "--exec-root", str(_RUN / "exec")),
+        *("--data-root", str(DATA), "--exec-root", str(namespace.FOLDER / "exec")),
     ]
+    command = entering(command)
     if Path("/run/containerd/containerd.sock").exists():
         # dockerd would adopt the machine's containerd, and `network_mode: host` would then mean
         # the machine's network. Hidden from it, dockerd starts one inside the namespace.

@@ -20,16 +20,18 @@ def call(
     remedy: str = TRY_AGAIN,
     env: Mapping[str, str] | None = None,
     lines: int = 8,
+    stdin: str | None = None,
 ) -> str:
     """Run `command` and return its standard output.
 
     `env` adds to our own environment. If it fails, the error quotes its last `lines`.
     """
-    name = Path(command[0]).name
+    # The program that matters, where nsenter only chooses its network.
+    name = Path(command[2 if command[0] == "nsenter" else 0]).name
     try:
         child = subprocess.Popen(
             command,
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.DEVNULL if stdin is None else subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
@@ -38,7 +40,7 @@ def call(
             start_new_session=True,
         )
         with child, _on_a_leash(child):
-            stdout, stderr = child.communicate(timeout=timeout)
+            stdout, stderr = child.communicate(stdin, timeout)
     except subprocess.TimeoutExpired:
         whole = shlex.join(map(str, command))
         raise LabError(f"{name} did not finish within {timeout:g} s: {whole}", remedy) from None

@@ -8,8 +8,7 @@ import tempfile
 from pathlib import Path
 
 from listenerlab.errors import LabError
-from listenerlab.stack.downloads import Download
-from listenerlab.stack.process import call
+from listenerlab.stack.downloads import Download, online
 from listenerlab.stack.tools import program
 
 VERSION = "314.0.8"
@@ -42,7 +41,7 @@ def unpack(tarball: Path, folder: Path) -> None:
 def _fill(folder: Path) -> None:
     npm = program("npm", "nodejs=22")
     with tempfile.TemporaryDirectory() as scratch:
-        call(
+        online(
             [npm, "pack", f"pyodide@{VERSION}", "--ignore-scripts", "--pack-destination", scratch],
             timeout=900,
             env={"PATH": f"{npm.parent}{os.pathsep}{os.environ['PATH']}"},  # npm looks for node

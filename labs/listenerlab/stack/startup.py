@@ -66,3 +66,28 @@ def wait_until_ready(engine: Engine, nodes: Mapping[str, Container], timeout: fl
                 "addresses and that enough of them are running.",
             )
         time.sleep(0.05 if waiters else 0)
+
+
+def wait_until_healthy(services: Mapping[str, Container], timeout: float) -> None:
+    """For images that are not ours, of which we know only what Docker does."""
+    deadline = time.monotonic() + timeout
+    for name, container in services.items():
+        while (health := _health(container)) == "starting" and time.monotonic() < deadline:
+            time.sleep(0.2)
+        state = container.attrs["State"]
+        if state["Status"] == "exited" and state["ExitCode"]:
+            fault = f"has exited with status {state['ExitCode']}"
+        elif health in ("starting", "unhealthy"):
+            fault = "is running, but has not passed its health check"
+        else:
+            continue
+        raise LabError(
+            f"{name} {fault}. Its log ends:\n{last_lines(log(container), 4)}",
+            f"The rest of the stack is up. stack.logs({name!r}) has the whole log.",
+        )
+
+
+def _health(container: Container) -> str | None:
+    container.reload()
+    state = container.attrs["State"]
+    return (state.get("Health") or {}).get("Status") if state["Status"] == "running" else None

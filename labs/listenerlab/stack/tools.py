@@ -1,27 +1,44 @@
 """Programs that set-up needs: the machine's own, or else conda-forge's, kept in our cache."""
 
+import os
 import re
 import shutil
 import sys
 from functools import cache
 from pathlib import Path
 
-from listenerlab.stack.downloads import Download
-from listenerlab.stack.process import answer, call
+from listenerlab.stack import progress
+from listenerlab.stack.downloads import Download, online
+from listenerlab.stack.process import answer
+
+CHANNEL = "LISTENERLAB_CONDA_CHANNEL"
+OLDEST_COMPOSE = (2, 23, 1)
+"""The first that takes a config's `content`, which several of the stacks use."""
 
 
-def from_conda_forge(spec: str) -> Download:
-    """A package, such as `maven=3.9`, installed without root and without conda itself."""
+def from_conda_forge(spec: str, *only: str) -> Download:
+    """A package, such as `maven=3.9`, installed without root and without conda itself.
+
+    It comes with all that it depends on, unless `only` names the packages to take.
+    """
     name = spec.partition("=")[0]
 
     def fill(folder: Path) -> None:
         # In a process of its own, which a deadline or Ctrl-C can end.
-        call([sys.executable, "-m", __name__, spec, folder], timeout=900)
+        online(
+            [sys.executable, "-m", __name__, spec, folder, *only],
+            timeout=900,
+            remedy="Check the network and the free disk space, then run the same command again. "
+            f"To use a mirror of conda-forge, set {CHANNEL} to its URL.",
+        )
 
-    return Download(name, f"{name} from conda-forge", (spec,), fill)
+    return Download(name, f"{name} from conda-forge", (spec, *only), fill)
 
 
 COMPOSE = from_conda_forge("docker-compose=5.5.1")
+MAVEN = from_conda_forge("maven=3.9", "maven")
+# Most of what it depends on draws windows and plays sounds.
+JAVA = from_conda_forge("openjdk=17", "openjdk", "libzlib", "libgcc", "libstdcxx", "libcxx")
 
 
 def program(name: str, spec: str) -> Path:
@@ -30,27 +47,50 @@ def program(name: str, spec: str) -> Path:
 
 
 @cache
-def installed_compose() -> tuple[str, ...] | None:
-    """The machine's own Compose, unless that is version 1, which cannot print JSON."""
+def _composes() -> dict[tuple[str, ...], str]:
+    """The first Compose on this machine that is new enough, after any that are not."""
+    found = {}
     for command in (("docker", "compose"), ("docker-compose",)):
-        # Some builds give no number at all, only "dev".
-        if not re.match(r"v?1\.", answer([*command, "version", "--short"]) or "1."):
-            return command
-    return None
+        if version := answer([*command, "version", "--short"]):
+            found[command] = version
+            if _is_new_enough(version):
+                break
+    return found
+
+
+def _is_new_enough(version: str) -> bool:
+    # Some builds give no number at all, only "dev".
+    numbers = re.match(r"v?(\d+)\.(\d+)\.(\d+)", version)
+    return not numbers or tuple(map(int, numbers.groups())) >= OLDEST_COMPOSE
+
+
+def installed_compose() -> tuple[str, ...] | None:
+    """The machine's own Compose, unless that is too old for the stacks."""
+    return next((c for c, version in _composes().items() if _is_new_enough(version)), None)
 
 
 @cache
 def compose_command() -> tuple[str, ...]:
-    return installed_compose() or (str(COMPOSE.require() / "bin" / "docker-compose"),)
+    if command := installed_compose():
+        return command
+    if _composes() and not COMPOSE.is_whole():
+        progress.notice(
+            f"The stacks need Docker Compose {'.'.join(map(str, OLDEST_COMPOSE))} or later, and "
+            f"this machine has {' and '.join(_composes().values())}. The lab will use a copy of "
+            "its own, and leave yours as it is."
+        )
+    return (str(COMPOSE.fetch() / "bin" / "docker-compose"),)
 
 
-async def _install(spec: str, prefix: str) -> None:
+async def _install(spec: str, prefix: str, *only: str) -> None:
     import rattler
 
+    channel = os.environ.get(CHANNEL) or "conda-forge"
     records = await rattler.solve(
-        ["conda-forge"], [spec], virtual_packages=rattler.VirtualPackage.detect()
+        [channel], [spec], virtual_packages=rattler.VirtualPackage.detect()
     )
-    await rattler.install(records, prefix, show_progress=False)
+    wanted = [record for record in records if not only or record.name.normalized in only]
+    await rattler.install(wanted, prefix, show_progress=False)
 
 
 if __name__ == "__main__":

@@ -4,13 +4,12 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from listenerlab.stack import downloads, engine, image, progress
+from listenerlab.stack import downloads, engine, image, progress, tools
 from listenerlab.stack.paths import CACHE, ROOT
-from listenerlab.stack.process import call
 from listenerlab.workshop import archive
 
 # These only fetch other downloads, and work only in the folder where they were installed.
-_LEFT_OUT = ("maven", "nodejs", "wheels")
+_LEFT_OUT = ("maven", "nodejs", "uv", "wheels")
 
 
 def wheels() -> downloads.Download:
@@ -27,7 +26,7 @@ def wheels() -> downloads.Download:
             "--requirement",
             str(requirements),
         ]
-        call([*pip, "--wheel-dir", folder], timeout=3600)
+        downloads.online([*pip, "--wheel-dir", folder], timeout=3600)
 
     pins = (repr(archive.this_platform()), requirements.read_text())
     return downloads.Download("wheels", "wheels for a kit", pins, fill)
@@ -36,6 +35,8 @@ def wheels() -> downloads.Download:
 def save(found: engine.Engine, path: Path) -> None:
     """Write a kit from a machine that has been set up."""
     folder = wheels().fetch()
+    for what_an_attendee_may_lack in (tools.COMPOSE, tools.JAVA):
+        what_an_attendee_may_lack.fetch()
     with progress.step(f"Writing {path.name}"), engine.translated():
         archive.write(path, _members(found, folder))
 
@@ -46,8 +47,12 @@ def _members(found: engine.Engine, wheel_folder: Path) -> Iterator[archive.Membe
     for file in downloads.latest_files(without=_LEFT_OUT):
         name = archive.CACHE + file.relative_to(CACHE).as_posix()
         yield name, archive.pieces(file), file.stat().st_mode
-    # A name with no tag stands for all of its tags.
-    yield archive.IMAGES, found.client.api.get_image(image.REPOSITORY), 0o644
+    # The SDK's own get_image takes one name, and under Podman a name is only one tag.
+    api = found.client.api
+    address = f"{api.base_url}/v{api.api_version}/images/get"
+    with api.get(address, params={"names": image.names(found)}, stream=True, timeout=900) as saved:
+        saved.raise_for_status()
+        yield archive.IMAGES, saved.iter_content(2**20), 0o644
 
 
 def load(path: Path) -> None:

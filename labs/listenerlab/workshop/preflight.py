@@ -29,15 +29,15 @@ class Check:
 
 def checks(*, spark: bool = True) -> Iterator[Check]:
     """Set up, and then try everything. One failure hides no other that can still be looked for."""
-    ready = _check("Docker", _docker)
+    ready = _check("Docker", lambda: _docker(spark))
     machine = f"{platform.system()} {platform.release()} {platform.machine()}"
     yield Check("Machine", True, f"{machine}, Python {platform.python_version()}")
     yield Check("Book", True, f"{version('listenerlab')}, {len(chapters.notebooks())} notebooks")
-    if spark:
-        yield _check("Java", lambda: f"Java {prerequisites.check_java()}")
     yield _check("Disk", _disk)
     yield ready
     if ready.ok:
+        if spark:
+            yield _check("Java", lambda: f"Java {prerequisites.check_java()}")
         yield _check("Memory", _memory)
         yield _check("Ports", _ports)
         yield _check("Kafka", _round_trip)
@@ -50,8 +50,8 @@ def _check(name: str, attempt: Callable[[], str]) -> Check:
         return Check(name, False, str(error))
 
 
-def _docker() -> str:
-    found = set_up(spark=False)
+def _docker(spark: bool) -> str:
+    found = set_up(spark=spark)
     found.enter()
     kind = "private engine" if found.is_private else found.info["OperatingSystem"]
     return f"{found.info['ServerVersion']} ({kind}), {found.info['NCPU']} cores, images built"
@@ -76,6 +76,8 @@ def _ports() -> str:
         for service in compose_file.read(path, variables)["services"].values()
         for port in service.get("ports", ())
     }
+    if found.is_desktop:  # The stack that was just removed may be slow to let go.
+        ports.still_taken((("127.0.0.1", port) for port in wanted), ports.LAG)
     if taken := sorted(port for port in wanted if ports.is_taken("127.0.0.1", port)):
         raise LabError(
             f"In use: {', '.join(map(str, taken))}.",
