@@ -70,8 +70,6 @@ def first_start(make_clone):
                 seconds = time.perf_counter() - began
                 assert json.loads(reply)["status"] == "ok", reply
                 used = installing.call("du", "-sxcB1", scratch, f"/var/lib/listenerlab-{name}")
-                if os.environ.get("VERBOSE"):
-                    print(log.read_text()[-3000:])
             finally:
                 book.terminate()
                 book.wait(60)

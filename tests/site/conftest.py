@@ -10,14 +10,6 @@ from playwright.sync_api import expect
 from listenerlab.book import site
 from site_server import served
 
-HERE = Path(__file__).parent
-
-
-@pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(items):
-    """The site is made of the notebooks' outputs, so its tests come after them."""
-    items.sort(key=lambda item: item.path.is_relative_to(HERE))
-
 
 @pytest.fixture(scope="session")
 def html():

@@ -3,7 +3,8 @@
 
 # The lab's JVMs live for minutes, so they are tuned to start quickly and stay small.
 heap='-Xms64m -Xmx256m'
-tuned='-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Dlog4j2.disableJmx=true -XX:SharedArchiveFile=/opt/kafka/cds/kafka.jsa'
+tuned='-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Dlog4j2.disableJmx=true'
+[[ -e /opt/kafka/cds/kafka.jsa ]] && tuned+=' -XX:SharedArchiveFile=/opt/kafka/cds/kafka.jsa'
 # Scala's lambdas are not in that archive, and verifying them slows each start.
 tuned+=' -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote'
 logging=/opt/kafka/config/tools-log4j

@@ -1,19 +1,30 @@
 """Runs pytest, and under it nbmake, on a staged copy of the book."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from listenerlab.book import chapters
+from listenerlab.book import chapters, lanes
 from listenerlab.stack.engine import Engine
 from listenerlab.stack.paths import ROOT
+
+_PYTEST = (sys.executable, "-m", "pytest")
+_LINTERS = (
+    ("ruff", "check", "."),
+    ("ruff", "format", "--check", "."),
+    ("mypy",),
+    ("lint-imports",),
+)
+_ONLY_REPORTING = ("--durations=", "--junitxml=", "--verbose", "--quiet", "-v", "-q")
 
 
 def run_pytest(engine: Engine, arguments: Sequence[str] = (), *, tests: bool = True) -> int:
     """Run the tests and every notebook, or those that `arguments` pick. Returns pytest's status."""
-    chapters.stage(keep=bool(arguments))
+    is_everything = all(argument.startswith(_ONLY_REPORTING) for argument in arguments)
+    chapters.stage(keep=not is_everything)
     picked = list(map(_staged, arguments))
     if _picks_site_tests(arguments):  # They build the site, which needs every chapter's outputs.
         picked += [str(path) for path in chapters.unexecuted() if str(path) not in picked]
@@ -23,9 +34,28 @@ def run_pytest(engine: Engine, arguments: Sequence[str] = (), *, tests: bool = T
     # As testpaths, these are the default, and a path among the arguments replaces them.
     default = " ".join((["tests"] if tests else []) + notebooks)
     options = ["--nbmake", "--nbmake-timeout=300", "--overwrite", "--ignore=book"]
-    command = [sys.executable, "-m", "pytest", *options, "-o", f"testpaths={default}"]
+    command = engine.on_host([*_PYTEST, *options, "-o", f"testpaths={default}", *picked])
     # Each test and each cell has its own deadline.
-    return subprocess.call(engine.on_host([*command, *picked]), cwd=ROOT)
+    if not (tests and is_everything):
+        return subprocess.call(command, cwd=ROOT)
+    with lanes.two(engine) as (workers, variables):
+        return subprocess.call([*command, *workers], cwd=ROOT, env={**os.environ, **variables})
+
+
+def run_quick_tests(arguments: Sequence[str] = ()) -> int:
+    """Run the tests that need no container and no browser."""
+    with lanes.two(None) as (workers, variables):
+        command = [*_PYTEST, "-m", "not lab and not browser", *workers, *arguments]
+        return subprocess.call(command, cwd=ROOT, env={**os.environ, **variables})
+
+
+def lint() -> int:
+    """Run every linter, and return 0 if none has a complaint."""
+    folder = Path(sys.executable).parent
+    statuses = [
+        subprocess.call([folder / name, *words], cwd=ROOT, timeout=900) for name, *words in _LINTERS
+    ]
+    return max(map(abs, statuses))
 
 
 def _picks_site_tests(arguments: Sequence[str]) -> bool:

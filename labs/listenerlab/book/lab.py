@@ -4,6 +4,7 @@ With the private engine those are two network namespaces. A socket stays in the 
 was opened, so we open the port out here and JupyterLab inherits it in there.
 """
 
+import atexit
 import re
 import secrets
 import socket
@@ -53,6 +54,8 @@ def serving(
             pass_fds=[listener.fileno()],
             env={**environ, "JUPYTER_TOKEN": token, "PATH": path},
         )
+    # For when set-up fails, and ends this program, while another thread is still waiting here.
+    atexit.register(server.terminate)
     try:
         deadline = time.monotonic() + 90
         while not _answers(port):

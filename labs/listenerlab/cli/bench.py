@@ -14,6 +14,7 @@ def command(names: tuple[str, ...]) -> None:
     from listenerlab.workshop import kit
 
     check_clone("bench")
+    engine = set_up(site=True)
     kit.wheels().fetch()  # The size of a plain install is measured with no network.
-    argv = set_up(site=True).on_host([sys.executable, str(ROOT / "tests" / "benchmarks"), *names])
+    argv = engine.on_host([sys.executable, str(ROOT / "tests" / "benchmarks"), *names])
     os.execvp(argv[0], argv)

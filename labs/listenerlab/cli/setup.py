@@ -8,5 +8,5 @@ def command(no_spark: bool) -> None:
     from listenerlab.stack.paths import IS_CLONE
     from listenerlab.stack.setup import set_up
 
-    engine = set_up(spark=not no_spark, site=IS_CLONE)
+    engine = set_up(spark=not no_spark, site=IS_CLONE and not no_spark)
     click.echo(f"Ready. The labs use the engine at {engine.url}.")

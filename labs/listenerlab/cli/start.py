@@ -1,6 +1,6 @@
 import signal
 import webbrowser
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import click
@@ -23,8 +23,9 @@ def command(folder: Path | None, port: int | None, no_browser: bool, no_spark: b
     """
     from listenerlab.book import chapters, copy, lab
     from listenerlab.stack import cleanup
+    from listenerlab.stack.engine import Engine
     from listenerlab.stack.paths import ROOT, RUN, WORKSPACE
-    from listenerlab.stack.setup import set_up_the_first_chapter
+    from listenerlab.stack.setup import go_on_in_the_background, set_up_the_first_chapter
 
     lab.choose_port(port)  # A port that is taken is better known before set-up than after.
     folder = (folder or WORKSPACE).resolve()
@@ -32,11 +33,19 @@ def command(folder: Path | None, port: int | None, no_browser: bool, no_spark: b
         for name in copy.refresh(folder):
             click.echo(f"Kept your {name}. Move it away to get this release's.")
         click.echo(f"Your copy of the book is in {folder}. Run commands from there.")
-    engine = set_up_the_first_chapter()
     first = chapters.notebooks()[0].relative_to(ROOT).as_posix()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with lab.serving(engine, folder, first, lab.choose_port(port)) as (url, server):
+    with ExitStack() as until_the_end:
+        started = []
+
+        def start_jupyter(engine: Engine) -> None:
+            serving = lab.serving(engine, folder, first, lab.choose_port(port))
+            started.append(until_the_end.enter_context(serving))
+
+        engine = set_up_the_first_chapter(start_jupyter)
+        [(url, server)] = started
         click.echo(f"\nThe book is at\n\n    {url}\n\nCtrl-C stops it.")
+        go_on_in_the_background(engine)
         if not no_browser:
             webbrowser.open(url)
         with suppress(KeyboardInterrupt):

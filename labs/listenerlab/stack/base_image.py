@@ -19,6 +19,11 @@ DEBIAN_MIRROR = "LISTENERLAB_DEBIAN_MIRROR"
 
 _SUITE = "bookworm"
 _PACKAGES = layers.RECIPES / "packages.txt"
+# As in Debian's slim image. Java's package makes links in the manual's folders, so those stay.
+_LEAN = (
+    "'path-exclude=/usr/share/doc/*' 'path-exclude=/usr/share/locale/*' "
+    "'path-exclude=/usr/share/man/*' 'path-include=/usr/share/man/man[1-9]'"
+)
 _NO_APT = (
     "apt needs the network from inside a container. Behind a proxy, set HTTP_PROXY and "
     f"HTTPS_PROXY, or `proxies` in Docker's config.json. For a mirror, set {DEBIAN_MIRROR}. "
@@ -112,14 +117,14 @@ def _bootstrap(engine: Engine) -> Image:
     options = [
         "--variant=essential",
         f"--include={','.join(_PACKAGES.read_text().split())}",
-        *(f"--dpkgopt=path-exclude=/usr/share/{unread}/*" for unread in ("doc", "locale", "man")),
-        "--dpkgopt=path-include=/usr/share/man/man[1-9]",  # Java's package links into these.
+        # Not --dpkgopt, with which mmdebstrap filters each package itself, and slowly.
+        f'--extract-hook=printf "%s\\n" {_LEAN} > "$1/etc/dpkg/dpkg.cfg.d/lean"',
     ]
     archive = CACHE / "base.tar"  # The images' lock makes it ours, whatever was killed before.
+    command: list[str | Path] = ["mmdebstrap", *options, _SUITE, archive, *filter(None, [mirror])]
     try:
         with progress.step("Building the base image from Debian's packages"):
-            command = ["mmdebstrap", *options, _SUITE, archive, *filter(None, [mirror])]
-            online(command, timeout=1800, env=proxy.from_the_environment())
+            online(command, timeout=1800, env=proxy.from_the_environment(), nice=0)
             said = engine.client.api.import_image_from_file(str(archive), layers.REPOSITORY, _tag())
     finally:
         archive.unlink(missing_ok=True)

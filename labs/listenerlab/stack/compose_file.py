@@ -6,15 +6,17 @@ from contextlib import suppress
 from copy import deepcopy
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
 import yaml
 
 from listenerlab.errors import BadInput, LabError
 from listenerlab.model.topology import HOST
-from listenerlab.stack.overlay import Config
 from listenerlab.stack.paths import COMPOSE, RUN
 from listenerlab.stack.process import call
 from listenerlab.stack.tools import compose_command
+
+Config = dict[str, Any]
 
 # The reader may have set these for a project of their own.
 _NOT_THE_READERS = {

@@ -15,7 +15,7 @@ _SERVICE = "com.docker.compose.service"
 
 
 def of(engine: Engine, stack: str = "") -> list[dict[str, Any]]:
-    """The services' containers in `stack`, or else in whichever stack is up. There is one or more."""
+    """The services' containers in `stack`, or else in whichever stack is up. Never none."""
     with translated():
         listed = engine.client.api.containers(all=True, filters={"label": labels(stack)})
     if found := [each for each in listed if _SERVICE in each["Labels"]]:

@@ -26,10 +26,14 @@ def online(
     timeout: float,
     remedy: str = TRY_AGAIN,
     env: Mapping[str, str] | None = None,
+    nice: int = 15,
 ) -> str:
-    """Run a program that downloads. It has the machine's network even if this process has not."""
+    """Run a program that downloads. It has the machine's network even if this process has not.
+
+    By default it gives way to the base image, for which everything else in set-up has to wait.
+    """
     try:
-        return call(namespace.leaving(command), timeout=timeout, remedy=remedy, env=env)
+        return call(namespace.leaving(command), timeout=timeout, remedy=remedy, env=env, nice=nice)
     except LabError as error:
         raise NotDownloaded(error.cause, error.remedy) from error
 

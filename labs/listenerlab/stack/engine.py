@@ -86,8 +86,8 @@ class Engine:
     def configured_proxy(self) -> dict[str, str]:
         """The variables that `proxies` in Docker's config.json stands for."""
         proxies = load_general_config().get("proxies") or {}
-        chosen = proxies.get(self.url) or proxies.get("default") or {}
-        return dict(ProxyConfig.from_dict(chosen).get_environment())
+        chosen: Any = proxies.get(self.url) or proxies.get("default") or {}
+        return {k: str(v) for k, v in ProxyConfig.from_dict(chosen).get_environment().items()}
 
     @cached_property
     def host_gateway(self) -> str:
@@ -153,6 +153,12 @@ def ensure() -> Engine:
         raise no_engine(Path(_readers_url().removeprefix("unix://")))
     private_engine.start(lambda: _connect(private_engine.URL) is not None)
     return ensure()
+
+
+def at(url: str) -> Engine:
+    if found := _connect(url):
+        return found
+    raise LabError(f"No Docker engine answers at {url}.", "Start it, then try again.")
 
 
 def _readers_url() -> str:

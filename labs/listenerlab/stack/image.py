@@ -1,12 +1,12 @@
 """The lab's images, built here from Debian's packages and Apache's jars.
 
-Each has three layers. The base holds Debian's packages, the runtime adds Kafka, and the last
-adds listenerlab. An image is built when something first needs it, and a layer is rebuilt only
-when what goes into it has changed.
+The base holds Debian's packages, the runtime adds Kafka, the tuned layer makes it start sooner,
+and the last adds listenerlab. An image is built when something first needs it, and a layer is
+rebuilt only when what goes into it has changed.
 """
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -27,32 +27,47 @@ ZOOKEEPER = f"kafka-{jars.ZOOKEEPER_KAFKA_VERSION}"
 SPARK = "spark"
 TAGS = (DEFAULT, ZOOKEEPER, SPARK)
 
+_TUNING: tuple[str, Inputs] = ("tuned.Dockerfile", {"lab-train": RECIPES / "lab-train"})
+
 
 def build_all(engine: Engine, tags: Iterable[str] = TAGS) -> None:
     """Download and build whatever these images lack, and bring them up to date."""
-    together(*(partial(ready, engine, tag, update=True) for tag in tags))
+
+    def build(tag: str) -> None:
+        with translated():
+            _finish(engine, tag, _tuned(engine, tag, _updated(engine, tag)))
+
+    together(*(partial(build, tag) for tag in tags))
 
 
-def ready(engine: Engine, tag: str, *, update: bool = False) -> str:
-    """The name of the image `tag`, with today's listenerlab in it. The first call builds it.
+def build_the_first(engine: Engine) -> None:
+    """The default image, as soon as it can be had. `tune_the_first` does what this leaves."""
+    with translated():
+        _updated(engine, DEFAULT)
+    ready(engine, DEFAULT)
 
-    Every start brings the default image up to date, so here that one is only if `update`.
-    """
+
+def tune_the_first(engine: Engine) -> None:
+    """Takes half a minute of idle time, and says nothing. The next new stack gets the benefit."""
+    with translated():
+        if runtime := layers.existing(engine, f"runtime-{DEFAULT}"):
+            _tuned(engine, DEFAULT, runtime, in_the_background=True)
+
+
+def ready(engine: Engine, tag: str) -> str:
+    """The name of the image `tag`, with today's listenerlab in it. The first call builds it."""
     if tag not in TAGS:
         raise BadInput(
             f"The lab has no image {REPOSITORY}:{tag}.", f"Its tags are {', '.join(TAGS)}."
         )
-    ours: Inputs = {
-        "site-packages/listenerlab": PACKAGE,
-        # Up here, it also reaches a runtime that came in an earlier release's kit.
-        "site-packages/truststore": Installed("truststore"),
-    }
     with translated():
-        runtime = layers.existing(engine, f"runtime-{tag}")
-        if not runtime or update or tag != DEFAULT:
-            runtime = _updated(engine, tag)
-        with locks.held(CACHE / f"{tag}.lock", f"building {tag}", 300):
-            layers.build(engine, tag, runtime, "Dockerfile", ours)
+        # Every start brings the default image up to date. Nothing else does so for the others.
+        if tag == DEFAULT and (runtime := layers.existing(engine, f"runtime-{tag}")):
+            tuned = layers.existing(engine, f"tuned-{tag}")
+            is_tuned = tuned and layers.is_current(tuned, runtime, *_TUNING)
+            _finish(engine, tag, tuned if tuned and is_tuned else runtime)
+        else:
+            build_all(engine, [tag])
     return f"{REPOSITORY}:{tag}"
 
 
@@ -74,6 +89,34 @@ def names(engine: Engine) -> list[str]:
     found = (name for each in engine.client.images.list() for name in each.tags)
     short = (name.removeprefix("docker.io/library/").removeprefix("localhost/") for name in found)
     return [name for name in short if name.startswith(f"{REPOSITORY}:")]
+
+
+def saved(engine: Engine, chosen: Iterable[str] = ()) -> Iterator[bytes]:
+    """These layers by name, or else all of ours, as the archive that `docker save` writes."""
+    # The SDK's own get_image takes one name, and under Podman a name is only one tag.
+    api, wanted = engine.client.api, {"names": list(chosen) or names(engine)}
+    address = f"{api.base_url}/v{api.api_version}/images/get"
+    with api.get(address, params=wanted, stream=True, timeout=900) as response:
+        response.raise_for_status()
+        yield from response.iter_content(2**20)
+
+
+def _finish(engine: Engine, tag: str, parent: Image) -> None:
+    ours: Inputs = {
+        "site-packages/listenerlab": PACKAGE,
+        # Up here, it also reaches a runtime that came in an earlier release's kit.
+        "site-packages/truststore": Installed("truststore"),
+    }
+    layers.build(engine, tag, parent, "Dockerfile", ours)
+
+
+def _tuned(engine: Engine, tag: str, runtime: Image, *, in_the_background: bool = False) -> Image:
+    if tag == SPARK:  # which runs no broker
+        return runtime
+    title = "" if in_the_background else f"Tuning Kafka {tag.removeprefix('kafka-')}"
+    return layers.build(
+        engine, f"tuned-{tag}", runtime, *_TUNING, title=title, idly=in_the_background
+    )
 
 
 def _updated(engine: Engine, tag: str) -> Image:
@@ -102,11 +145,9 @@ def _runtime(engine: Engine, tag: str) -> Image:
     name = f"runtime-{tag}"
     if not (parent and layers.is_current(layers.existing(engine, name), parent, recipe, inputs)):
         together(below, *(s.fetch for s in inputs.values() if isinstance(s, Download)))
-    parent = below()
-    with locks.held(CACHE / f"{name}.lock", f"building the image of {title}", 3600):
-        return layers.build(
-            engine, name, parent, recipe, inputs, title=f"Building the image of {title}"
-        )
+    return layers.build(
+        engine, name, below(), recipe, inputs, title=f"Building the image of {title}"
+    )
 
 
 def _base(engine: Engine) -> Image:
@@ -140,11 +181,14 @@ def _spark(engine: Engine) -> Inputs:
 
 def _wheels(engine: Engine, name: str, title: str, wanted: list[str]) -> Download:
     platforms = ["manylinux2014", *(f"manylinux_2_{glibc}" for glibc in range(17, 37))]
-    target = ["--python-version=3.11", *(f"--platform={p}_{engine.machine}" for p in platforms)]
+    target: list[str | Path] = [
+        "--python-version=3.11",
+        *(f"--platform={p}_{engine.machine}" for p in platforms),
+    ]
 
     def fill(folder: Path) -> None:
         pip = [sys.executable, "-m", "pip", "install", "--no-compile", "--only-binary=:all:"]
-        where = ["--target", folder, "--constraint", packages.PINS]
+        where: list[str | Path] = ["--target", folder, "--constraint", packages.PINS]
         online([*pip, *target, *where, *wanted], timeout=900)
 
     return Download(name, title, (engine.machine, *wanted, packages.PINS.read_text()), fill)

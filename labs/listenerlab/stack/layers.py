@@ -15,10 +15,10 @@ from docker.errors import APIError
 from docker.models.images import Image
 
 from listenerlab.errors import LabError, full_disk
-from listenerlab.stack import progress, registry
+from listenerlab.stack import locks, namespace, progress, registry
 from listenerlab.stack.downloads import Download
 from listenerlab.stack.engine import Engine
-from listenerlab.stack.paths import ROOT
+from listenerlab.stack.paths import CACHE, ROOT
 from listenerlab.stack.process import TRY_AGAIN, last_lines
 
 REPOSITORY = "listenerlab"
@@ -62,35 +62,39 @@ def build(
     title: str = "",
     variables: Mapping[str, str] | None = None,
     network: str | None = None,
+    idly: bool = False,
     remedy: str = TRY_AGAIN,
 ) -> Image:
     """Build `recipe` on top of `parent`, unless the image `tag` was built from the same inputs.
 
     Progress is shown under `title`, if there is one. `variables` are set during the build alone.
+    Built `idly`, it takes only the processor time that nothing else wants.
     """
-    old = existing(engine, tag)
-    if old and is_current(old, parent, recipe, inputs):
-        return old
-    sources = {name: s if isinstance(s, Path) else s.fetch() for name, s in inputs.items()}
-    shown = progress.step(title) if title else nullcontext(lambda _: None)
-    with shown as advance, tempfile.TemporaryFile() as context:
-        _pack({"Dockerfile": RECIPES / recipe, **sources}, context)
-        events = engine.client.api.build(
-            fileobj=context,
-            custom_context=True,
-            tag=f"{REPOSITORY}:{tag}",
-            buildargs={"PARENT": parent.id, **(variables or {})},
-            use_config_proxy=False,
-            labels={FINGERPRINT: _fingerprint(parent, recipe, inputs)},
-            network_mode=network,
-            forcerm=True,
-            decode=True,
-            timeout=900,
-        )
-        if failure := _follow(events, advance):
-            cause = f"Building {REPOSITORY}:{tag} failed: {failure}"
-            raise full_disk(cause) or LabError(cause, remedy)
-    new = engine.client.images.get(f"{REPOSITORY}:{tag}")
+    with locks.held(CACHE / f"{namespace.NAME}-{tag}.lock", f"building {tag}", 3600):
+        old = existing(engine, tag)
+        if old and is_current(old, parent, recipe, inputs):
+            return old
+        sources = {name: s if isinstance(s, Path) else s.fetch() for name, s in inputs.items()}
+        shown = progress.step(title) if title else nullcontext(lambda _: None)
+        with shown as advance, tempfile.TemporaryFile() as context:
+            _pack({"Dockerfile": RECIPES / recipe, **sources}, context)
+            events = engine.client.api.build(
+                fileobj=context,
+                custom_context=True,
+                tag=f"{REPOSITORY}:{tag}",
+                buildargs={"PARENT": parent.id, **(variables or {})},
+                use_config_proxy=False,
+                labels={FINGERPRINT: _fingerprint(parent, recipe, inputs)},
+                network_mode=network,
+                container_limits={"cpushares": 2} if idly and not engine.is_rootless else None,
+                forcerm=True,
+                decode=True,
+                timeout=900,
+            )
+            if failure := _follow(events, advance):
+                cause = f"Building {REPOSITORY}:{tag} failed: {failure}"
+                raise full_disk(cause) or LabError(cause, remedy)
+        new = engine.client.images.get(f"{REPOSITORY}:{tag}")
     if old and old.id != new.id:
         with suppress(APIError):  # A container may still be using it.
             old.remove()

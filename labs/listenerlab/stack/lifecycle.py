@@ -18,6 +18,7 @@ from listenerlab.stack import (
     image,
     isolation,
     locks,
+    namespace,
     overlay,
     own_images,
     ports,
@@ -110,7 +111,7 @@ class Stack(Places):
         lab = overlay.for_the_lab(self.config, self.name, images, self.engine.host_gateway)
         lab = overlay.for_the_engine(lab, self.engine)
         # Held until the containers exist, by which time anyone else can see that the lab is ours.
-        with locks.held(CACHE / "lab.lock", "starting a stack", 300):
+        with locks.held(CACHE / f"{namespace.NAME}.lock", "starting a stack", 300):
             if not self._is_ours or cleanup.running(self.engine) != {self.name: str(WORKSPACE)}:
                 cleanup.make_way(self.engine, self.name, keep_data=self._is_ours)
             self._is_ours, self._images = True, images

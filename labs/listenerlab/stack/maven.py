@@ -104,7 +104,7 @@ def _trusting_what_the_machine_does(store: Path) -> list[str]:
 
     if not (bundle := ssl.get_default_verify_paths().cafile):
         return []
-    roots = []
+    roots: list[pkcs12.PKCS12Certificate] = []
     with warnings.catch_warnings(action="ignore"):  # A few old roots break today's rules.
         for der in ssl.create_default_context(cafile=bundle).get_ca_certs(binary_form=True):
             with suppress(ValueError):

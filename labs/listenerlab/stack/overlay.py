@@ -8,17 +8,15 @@ lab runs in its place.
 from collections.abc import Mapping
 from copy import deepcopy
 from ipaddress import ip_address
-from typing import Any
 
 from listenerlab.model.topology import HOST, Machine
 from listenerlab.stack import proxy
+from listenerlab.stack.compose_file import Config as Config
 from listenerlab.stack.engine import LABEL, OWNER, Engine
 from listenerlab.stack.paths import WORKSPACE
 from listenerlab.stack.stand_ins import Service
 from listenerlab.stack.stand_ins import image_tag as image_tag
 from listenerlab.stack.stand_ins import is_kafka as is_kafka
-
-Config = dict[str, Any]
 
 _RESOLVER = "127.0.0.53"
 _STORAGE = "/tmp/kafka-logs"

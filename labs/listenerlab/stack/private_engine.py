@@ -105,3 +105,9 @@ def _launch() -> psutil.Process:
         return psutil.Popen(
             command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
         )
+
+
+if __name__ == "__main__":  # Throws away the engine that LISTENERLAB_ENGINE names.
+    if ASKED_FOR:
+        stop()
+        erase()

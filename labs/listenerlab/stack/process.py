@@ -21,6 +21,7 @@ def call(
     env: Mapping[str, str] | None = None,
     lines: int = 8,
     stdin: str | None = None,
+    nice: int = 0,
 ) -> str:
     """Run `command` and return its standard output.
 
@@ -37,9 +38,14 @@ def call(
             text=True,
             errors="replace",
             env={**os.environ, **(env or {})},
-            start_new_session=True,
+            # Linux shares the processors out by session first, so `nice` counts only within ours.
+            start_new_session=not nice,
+            process_group=0 if nice else None,
         )
         with child, _on_a_leash(child):
+            if nice:
+                with suppress(OSError):
+                    os.setpriority(os.PRIO_PROCESS, child.pid, nice)
             stdout, stderr = child.communicate(stdin, timeout)
     except subprocess.TimeoutExpired:
         whole = shlex.join(map(str, command))

@@ -1,7 +1,8 @@
 """Images that are not ours, pulled through the reader's engine with the reader's credentials."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from docker.credentials.errors import StoreError
@@ -14,7 +15,7 @@ from listenerlab.stack.engine import Engine
 
 
 class NotPulled(LabError):
-    """The engine could not get an image. `cause` is its own reason, and the caller adds the rest."""
+    """The engine could not get an image. `cause` is its own reason, which the caller words."""
 
 
 def existing(engine: Engine, name: str) -> Image | None:
@@ -35,19 +36,15 @@ def pull(engine: Engine, name: str, platform: str | None = None) -> Image:
     return engine.client.images.get(name)
 
 
-def _events(engine: Engine, name: str, platform: str | None) -> Iterator[dict[str, Any]]:
-    def ask(credentials: dict[str, str] | None) -> Iterator[dict[str, Any]]:
-        return engine.client.api.pull(
-            name, platform=platform, auth_config=credentials, stream=True, decode=True
-        )
-
+def _events(engine: Engine, name: str, platform: str | None) -> Any:
+    ask = partial(engine.client.api.pull, name, platform=platform, stream=True, decode=True)
     try:
-        return ask(None)
+        return ask()
     except APIError:
         raise
     except (StoreError, DockerException):
         # config.json names a credential helper that is gone. A public image needs none.
-        return ask({})
+        return ask(auth_config={})
 
 
 def _follow(events: Iterable[dict[str, Any]], advance: progress.Advance) -> None:

@@ -4,9 +4,11 @@ Whatever is left out is prepared when a chapter asks for it. Each step first loo
 been done, so a second call downloads nothing.
 """
 
-from collections.abc import Callable, Collection
+import threading
+from collections.abc import Callable
 from pathlib import Path
 
+from listenerlab.errors import LabError
 from listenerlab.stack import (
     base_image,
     engine,
@@ -15,6 +17,7 @@ from listenerlab.stack import (
     java,
     packages,
     prerequisites,
+    progress,
     pyodide,
     tools,
     trial,
@@ -23,27 +26,49 @@ from listenerlab.stack.paths import CACHE
 from listenerlab.stack.together import together
 
 
-def set_up_the_first_chapter() -> engine.Engine:
-    """JupyterLab and one image."""
+def set_up_the_first_chapter(start_jupyter: Callable[[engine.Engine], object]) -> engine.Engine:
+    """JupyterLab and one image. `start_jupyter` is called while the image is still being built."""
     found = _usable_engine()
-    _prepare(found, [image.DEFAULT], lambda: packages.ensure("jupyter"))
+
+    def on_the_host() -> None:
+        packages.ensure("jupyter")
+        start_jupyter(found)
+
+    _prepare(found, lambda: image.build_the_first(found), on_the_host)
     return found
+
+
+def go_on_in_the_background(found: engine.Engine) -> None:
+    """What the first chapter is better for, but need not wait for."""
+
+    def tune() -> None:
+        try:
+            image.tune_the_first(found)
+        except LabError as error:
+            progress.notice(f"The book works, but its brokers will start more slowly. {error}")
+
+    threading.Thread(target=tune, daemon=True).start()
 
 
 def set_up(*, spark: bool = True, site: bool = False) -> engine.Engine:
     """All that the chapters need, and with `site` all that the site and the tests need too."""
     found = _usable_engine()
-
-    def on_the_host() -> None:
-        packages.ensure(("dev" if site else "book") if spark else "jupyter")
-        if spark:
-            java.ensure()
-            jars.spark_connector().fetch()
-        if site:
-            pyodide.RUNTIME.fetch()
-
-    _prepare(found, [tag for tag in image.TAGS if spark or tag != image.SPARK], on_the_host)
+    tags = [tag for tag in image.TAGS if spark or tag != image.SPARK]
+    _prepare(
+        found, lambda: image.build_all(found, tags), lambda: set_up_the_host(spark=spark, site=site)
+    )
     return found
+
+
+def set_up_the_host(*, spark: bool = True, site: bool = False) -> None:
+    """The part of `set_up` that needs no engine."""
+    packages.ensure(("dev" if site else "book") if spark else "jupyter")
+    tools.compose_command()
+    if spark:
+        java.ensure()
+        jars.spark_connector().fetch()
+    if site:
+        pyodide.RUNTIME.fetch()
 
 
 def _usable_engine() -> engine.Engine:
@@ -57,12 +82,10 @@ def _usable_engine() -> engine.Engine:
     return found
 
 
-def _prepare(found: engine.Engine, tags: Collection[str], on_the_host: Callable[[], None]) -> None:
+def _prepare(found: engine.Engine, *works: Callable[[], None]) -> None:
     def try_the_engine() -> None:
         with engine.translated():
             if base := base_image.existing(found):  # If there is none, building it has a trial.
                 trial.check(found, base)
 
-    together(
-        lambda: image.build_all(found, tags), on_the_host, tools.compose_command, try_the_engine
-    )
+    together(*works, tools.compose_command, try_the_engine)

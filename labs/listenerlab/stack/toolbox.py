@@ -11,7 +11,7 @@ from docker.models.containers import Container
 
 from listenerlab.errors import LabError
 from listenerlab.model.topology import HOST
-from listenerlab.stack import cleanup, containers, image, locks
+from listenerlab.stack import cleanup, containers, image, locks, namespace
 from listenerlab.stack.engine import LABEL, OWNER, Engine, labels, translated
 from listenerlab.stack.layers import FINGERPRINT
 from listenerlab.stack.paths import CACHE
@@ -24,8 +24,7 @@ _ON_THE_HOST = "mkdir -p ~/.config && echo broker.address.family=v4 > ~/.config/
 # Makes each of the rules ADDRESS:PORT=ADDRESS:PORT hold, and no other. Services' names are unknown
 # on a host, so it also takes Docker's resolver away.
 _PUBLISH = """
-pgrep -x dnsmasq > /dev/null ||
-  dnsmasq --no-resolv --no-hosts --local=/#/ --bind-interfaces --listen-address=127.0.0.53 --pid-file=
+pgrep -x dnsmasq > /dev/null || LAB_RESOLVER=127.0.0.53 lab-init true 2> /dev/null
 echo nameserver 127.0.0.53 > /etc/resolv.conf
 [ "$(cat /published 2> /dev/null)" = "$*" ] && exit
 pkill -f '^socat -lp published' && timeout 5 sh -c 'while pgrep -f "^socat -lp pub"; do :; done'
@@ -81,11 +80,16 @@ def _on_the_host(engine: Engine, members: list[dict[str, Any]]) -> Container:
 def _toolbox(engine: Engine, marks: dict[str, str], whose: str, where: dict[str, Any]) -> Container:
     ours = {LABEL: marks[LABEL], OWNER: marks[OWNER], TOOLBOX: whose}
     wanted: list[str] = [f"{key}={value}" for key, value in ours.items()]
-    with locks.held(CACHE / "toolbox.lock", "starting a toolbox", 120), translated():
+    with (
+        locks.held(CACHE / f"{namespace.NAME}-toolbox.lock", "starting a toolbox", 120),
+        translated(),
+    ):
         for running in engine.client.containers.list(filters={"label": wanted}):
             return running
+        # Not rebuilt if it is there: the stack's containers would be replaced at the next up().
+        name = f"{image.REPOSITORY}:{image.DEFAULT}"
         box = engine.client.containers.create(
-            image.ready(engine, image.DEFAULT),
+            name if image.is_built(engine) else image.ready(engine, image.DEFAULT),
             ["sleep", "infinity"],
             labels=ours,
             cap_add=["NET_RAW"],  # for tcpdump

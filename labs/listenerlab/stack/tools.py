@@ -49,7 +49,7 @@ def program(name: str, spec: str) -> Path:
 @cache
 def _composes() -> dict[tuple[str, ...], str]:
     """The first Compose on this machine that is new enough, after any that are not."""
-    found = {}
+    found: dict[tuple[str, ...], str] = {}
     for command in (("docker", "compose"), ("docker-compose",)):
         if version := answer([*command, "version", "--short"]):
             found[command] = version

@@ -13,7 +13,7 @@ from docker.models.containers import Container
 from docker.models.images import Image
 
 from listenerlab.errors import LabError
-from listenerlab.stack import cleanup, ports
+from listenerlab.stack import cleanup, containers, ports
 from listenerlab.stack.engine import TRIAL, Engine, translated
 
 _PORT = 7000
@@ -64,9 +64,9 @@ def check(engine: Engine, image: Image) -> None:
                 "`sudo iptables-legacy -S FORWARD` shows it, and `sudo iptables-legacy -A FORWARD "
                 "-i br-+ -o br-+ -j ACCEPT` lets Docker's networks through.",
             )
-        if not _greets(int(server.ports[f"{_PORT}/tcp"][0]["HostPort"])):
+        if not _greets(containers.published(server)[0][1]):
             raise LabError(
-                "A port that Docker publishes on 127.0.0.1 does not answer here, so no lab can work.",
+                "Docker's published ports do not answer on 127.0.0.1 here, so no lab can work.",
                 "The engine is on another machine, or outside the container that you are in. Run "
                 "the book where the engine runs. A dev container needs docker-in-docker, as the "
                 "one in .devcontainer/ has.",

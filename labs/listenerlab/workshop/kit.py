@@ -47,12 +47,7 @@ def _members(found: engine.Engine, wheel_folder: Path) -> Iterator[archive.Membe
     for file in downloads.latest_files(without=_LEFT_OUT):
         name = archive.CACHE + file.relative_to(CACHE).as_posix()
         yield name, archive.pieces(file), file.stat().st_mode
-    # The SDK's own get_image takes one name, and under Podman a name is only one tag.
-    api = found.client.api
-    address = f"{api.base_url}/v{api.api_version}/images/get"
-    with api.get(address, params={"names": image.names(found)}, stream=True, timeout=900) as saved:
-        saved.raise_for_status()
-        yield archive.IMAGES, saved.iter_content(2**20), 0o644
+    yield archive.IMAGES, image.saved(found), 0o644
 
 
 def load(path: Path) -> None:
