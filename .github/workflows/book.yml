@@ -21,10 +21,6 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
-      - uses: actions/setup-java@v4
-        with:
-          distribution: temurin
-          java-version: "17"
       - run: bash .ci/run
       - uses: actions/upload-pages-artifact@v3
         with:

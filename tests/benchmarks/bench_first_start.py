@@ -12,28 +12,13 @@ from pathlib import Path
 
 from harness import Figure
 
+import first_reader
 import installing
 from listenerlab.stack import namespace
 from listenerlab.stack.paths import ROOT
 
 RELEASE = "4a2f773"
-# What a browser does: ask JupyterLab for a kernel, and run the chapter's first cells in it.
-READER = """
-import json, sys, urllib.request, websocket
-address, _, token = sys.argv[1].removeprefix("http://").partition("?")
-address = address.partition("/")[0]
-opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-kernel = json.load(opener.open(f"http://{address}/api/kernels?{token}", b"{}", 90))["id"]
-channel = websocket.create_connection(
-    f"ws://{address}/api/kernels/{kernel}/channels?{token}", 300, http_no_proxy=["127.0.0.1"])
-header = {"msg_id": "1", "msg_type": "execute_request", "session": "s", "version": "5.3"}
-code = "from listenerlab import Stack; Stack('two-brokers').up()"
-channel.send(json.dumps({"header": header, "parent_header": {}, "metadata": {},
-    "channel": "shell", "content": {"code": code, "silent": False}}))
-while (message := json.loads(channel.recv()))["msg_type"] != "execute_reply":
-    pass
-print(json.dumps(message["content"]))
-"""
+CELL = "from listenerlab import Stack; Stack('two-brokers').up()"
 
 
 def released(target):
@@ -66,7 +51,9 @@ def first_start(make_clone):
             try:
                 url = next((line.strip() for line in book.stdout if "?token=" in line), None)
                 assert url, log.read_text()[-3000:]
-                reply = installing.call(*namespace.leaving([sys.executable, "-c", READER, url]))
+                reply = installing.call(
+                    *namespace.leaving([sys.executable, first_reader.__file__, url, CELL])
+                )
                 seconds = time.perf_counter() - began
                 assert json.loads(reply)["status"] == "ok", reply
                 used = installing.call("du", "-sxcB1", scratch, f"/var/lib/listenerlab-{name}")

@@ -1,6 +1,7 @@
 """Each way of giving a certificate, proved by a mutual TLS handshake on loopback."""
 
 import ssl
+import sys
 
 import pytest
 from cryptography.hazmat.primitives.serialization import (
@@ -86,6 +87,17 @@ def address(tmp_path, monkeypatch):
 )
 def test_truststores(address, trust):
     settings = {"security.protocol": "SSL", "ssl.keystore.location": "app.pem", **trust}
+    assert probe(address, settings).outcome == "ok"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it would have to change the system's keychain")
+def test_the_system_is_trusted_where_python_has_no_roots_of_its_own(address, monkeypatch):
+    settings = {"security.protocol": "SSL", "ssl.keystore.location": "app.pem"}
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.setenv(name, "/nowhere")
+    assert ssl.create_default_context().get_ca_certs() == []
+    assert probe(address, settings).outcome != "ok"
+    monkeypatch.setattr("truststore._openssl._CA_FILE_CANDIDATES", ["ca.pem"])
     assert probe(address, settings).outcome == "ok"
 
 

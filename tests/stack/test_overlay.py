@@ -27,14 +27,52 @@ def test_no_port_is_published_beyond_this_machine(written, bound):
 
 
 def test_everything_is_labelled_and_nothing_is_pulled():
-    lab = in_the_lab(environment={"KAFKA_PROCESS_ROLES": "broker"})
+    lab = in_the_lab(image="apache/kafka:4.4.0")
     everything = [
         each for kind in ("services", "networks", "volumes") for each in lab[kind].values()
     ]
-    assert [each["labels"] for each in everything] == [{LABEL: "demo", OWNER: str(WORKSPACE)}] * 4
+    assert [each["labels"] for each in everything] == [{LABEL: "demo", OWNER: str(WORKSPACE)}] * 3
     assert {(s["image"], s["pull_policy"]) for s in lab["services"].values()} == {
         ("built", "never")
     }
+
+
+BROKER = {"KAFKA_PROCESS_ROLES": "broker"}
+OLD_BROKER = {"KAFKA_ZOOKEEPER_CONNECT": "zk:2181", "KAFKA_ADVERTISED_LISTENERS": "A://k:9092"}
+
+
+@pytest.mark.parametrize(
+    ("named", "more", "tag", "is_kafka"),
+    [
+        ("apache/kafka:4.1.0", {}, "kafka-4.4.0", True),
+        ("mirror.test:5000/apache/kafka-native:3.8.0", {}, "kafka-3.9.2", True),
+        ("apache/kafka", {"command": ["sleep", "infinity"]}, "kafka-4.4.0", False),
+        ("confluentinc/cp-kafka:7.6.0", {"environment": OLD_BROKER}, "kafka-3.9.2", True),
+        ("ours/broker", {"environment": BROKER}, "kafka-4.4.0", True),
+        ("debian:12-slim", {}, "kafka-4.4.0", False),
+        ("provectuslabs/kafka-ui", {"environment": {"KAFKA_CLUSTERS_0_NAME": "a"}}, None, False),
+        ("kafbat/kafka-ui:v1.3.0", {}, None, False),
+        ("obsidiandynamics/kafdrop", {"environment": {"KAFKA_BROKERCONNECT": "k:1"}}, None, False),
+        ("confluentinc/cp-kafka-connect:7.6.0", {}, None, False),
+        ("confluentinc/cp-zookeeper:7.6.0", {}, None, False),
+        ("danielqsj/kafka-exporter", {}, None, False),
+        ("bitnami/kafka:3.7", {"environment": {"KAFKA_CFG_NODE_ID": "0"}}, None, False),
+        ("postgres:17", {}, None, False),
+    ],
+)
+def test_only_brokers_and_the_books_toolboxes_are_replaced(named, more, tag, is_kafka):
+    service = {"image": named, **more}
+    assert (overlay.image_tag(service), overlay.is_kafka(service)) == (tag, is_kafka)
+    if tag is None:
+        assert in_the_lab(**service)["services"]["s"]["image"] == named
+
+
+def test_a_service_gets_no_proxy_but_the_one_that_its_file_sets():
+    lab = in_the_lab(environment={"HTTPS_PROXY": "http://squid:3128"})
+    variables = lab["services"]["s"]["environment"]
+    assert variables.pop("HTTPS_PROXY") == "http://squid:3128"
+    assert variables["http_proxy"] == ""
+    assert not any(variables.values())
 
 
 def test_an_excerpt_keeps_each_comment_with_its_service(tmp_path):

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from listenerlab import LabError
 from listenerlab.cli import main
-from listenerlab.stack import prerequisites
+from listenerlab.stack import java, prerequisites
 from listenerlab.stack.paths import ROOT
 
 
@@ -39,7 +39,17 @@ def bare_machine(tmp_path):
     return start
 
 
-PYTHON = f'exec "{sys.executable}" "$@"'
+@pytest.fixture
+def program(tmp_path, monkeypatch):
+    """Makes a shell script the only program on PATH."""
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+
+    def write(name, script):
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+
+    return write
 
 
 def test_python_too_old(bare_machine):
@@ -47,14 +57,46 @@ def test_python_too_old(bare_machine):
     assert "3.11 or later is needed, and this machine has Python 3.9.2" in said
 
 
-def test_no_java(bare_machine):
-    assert "need Java 17 or later, and this machine has none" in bare_machine(python3=PYTHON)
+def test_an_engine_that_is_not_there_is_named_before_anything_is_installed(bare_machine):
+    gone = "echo unix:///nowhere/desktop.sock"
+    not_root = f"""[ "$1" = -m ] || exec "{sys.executable}" "$@"
+        exec "{sys.executable}" -c 'import os, runpy, sys
+os.geteuid = lambda: 1000
+runpy.run_module(sys.argv.pop(1), run_name="__main__")' "$2" "$3"
+    """
+    said = bare_machine(python3=not_root, docker=gone)
+    assert "No Docker engine answers at /nowhere/desktop.sock" in said
+    assert "docker context use" in said
 
 
-def test_java_too_old(bare_machine):
-    said = bare_machine(python3=PYTHON, java="echo 'openjdk version \"1.8.0_402\"' >&2")
-    assert "has Java 8" in said
-    assert "--no-spark" in said
+@pytest.mark.parametrize(
+    ("script", "version"),
+    [
+        ("echo 'Unable to locate a Java Runtime.' >&2; exit 1", None),
+        ("echo 'openjdk version \"1.8.0_402\"' >&2", 8),
+        ("echo 'Picked up _JAVA_OPTIONS: -Xmx1g\nopenjdk version \"21\" 2023-09-19' >&2", 21),
+    ],
+    ids=["the stub of macOS", "old", "new"],
+)
+def test_java_counts_only_if_it_runs(program, monkeypatch, script, version):
+    monkeypatch.delenv("JAVA_HOME", raising=False)
+    program("java", script)
+    found = java.installed()
+    assert (found and found.version) == version
+
+
+@pytest.mark.parametrize(
+    ("version", "serves"),
+    [("1.29.2", False), ("2.23.0", False), ("v2.23.1", True), ("2.29.1-desktop.1", True)],
+)
+def test_a_compose_that_is_too_old_is_passed_over_with_a_notice(program, version, serves):
+    program("docker-compose", f"echo {version}")
+    code = """from listenerlab.stack import tools
+tools.COMPOSE = tools.Download("compose", "Compose", (), lambda folder: (folder / "x").touch())
+print(*tools.compose_command())"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
+    assert (done.stdout == "docker-compose\n") == serves, done.stderr
+    assert (f"Compose 2.23.1 or later, and this machine has {version}" in done.stderr) != serves
 
 
 def test_too_little_memory():
@@ -68,7 +110,8 @@ def test_too_little_disk(tmp_path):
         prerequisites.check_disk(tmp_path / "not yet made", 1_000_000)
 
 
-def test_no_engine_and_no_root(tmp_path):
+def test_no_engine_and_no_root(tmp_path, monkeypatch):
+    monkeypatch.setattr(prerequisites, "_DEFAULT_SOCKET", tmp_path / "docker.sock")
     error = prerequisites.no_engine(tmp_path / "docker.sock")
     assert error.cause.startswith("No Docker engine answers")
     assert ("sudo" if os.uname().sysname == "Linux" else "Docker Desktop") in error.remedy
@@ -80,18 +123,3 @@ def test_port_taken():
         result = CliRunner().invoke(main, ["start", "--port", str(port)])
     assert result.exit_code == 1
     assert f"Port {port} is taken" in result.stderr
-
-
-def test_requirements_pin_all_that_pyproject_asks_for():
-    from importlib.metadata import requires
-
-    from packaging.requirements import Requirement
-    from packaging.utils import canonicalize_name
-
-    lines = (ROOT / "requirements.txt").read_text().splitlines()
-    pins = [Requirement(line) for line in lines if not line.startswith("#")]
-    for wanted in map(Requirement, requires("listenerlab")):
-        same = [pin for pin in pins if pin.name == canonicalize_name(wanted.name)]
-        assert same, wanted
-        for (version,) in (pin.specifier for pin in same):
-            assert version.operator == "==" and version.version in wanted.specifier

@@ -40,6 +40,8 @@ def test_root_gets_an_isolated_engine_that_survives_sigkill_and_others_get_told_
         again = listenerlab("exec", "ip", "-brief", "link")
         assert again.returncode == 0, again.stderr
         assert [line.split()[0] for line in again.stdout.splitlines()] == ["lo", "docker0"]
+        assert listenerlab("down", "--engine").returncode == 0
+        assert f"listenerlab-{NAME}" not in Path("/proc/self/mounts").read_text()
     finally:
         listenerlab("down", "--engine")
         for folder in (RUN, f"/var/lib/listenerlab-{NAME}"):

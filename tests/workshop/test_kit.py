@@ -109,9 +109,8 @@ def test_down_all_leaves_nothing(run):
     assert [path for path in (*ours, Path(cache.strip())) if path.exists()] == []
 
 
-def test_preflight_reports_every_fault_that_it_can(monkeypatch, tmp_path):
-    monkeypatch.setenv("JAVA_HOME", str(tmp_path))
+def test_preflight_reports_every_fault_that_it_can():
     with socket.create_server(("127.0.0.1", 9092)):
         report = {check.name: check for check in preflight.checks()}
-    assert [name for name, check in report.items() if not check.ok] == ["Java", "Ports", "Kafka"]
+    assert [name for name, check in report.items() if not check.ok] == ["Ports", "Kafka"]
     assert "In use: 9092." in report["Ports"].said

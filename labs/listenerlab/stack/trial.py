@@ -68,7 +68,7 @@ def check(engine: Engine, image: Image) -> None:
             raise LabError(
                 "Docker's published ports do not answer on 127.0.0.1 here, so no lab can work.",
                 "The engine is on another machine, or outside the container that you are in. Run "
-                "the book where the engine runs. A dev container needs docker-in-docker, as the "
+                "the book where the engine runs. A dev container needs an engine inside it, as the "
                 "one in .devcontainer/ has.",
             )
     engine.learnt["passed its trial"] = True

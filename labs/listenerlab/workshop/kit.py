@@ -9,7 +9,7 @@ from listenerlab.stack.paths import CACHE, ROOT
 from listenerlab.workshop import archive
 
 # These only fetch other downloads, and work only in the folder where they were installed.
-_LEFT_OUT = ("maven", "nodejs", "uv", "wheels")
+_LEFT_OUT = ("maven", "nodejs", "test-debian", "uv", "wheels")
 
 
 def wheels() -> downloads.Download:
