@@ -1,4 +1,4 @@
-"""A Compose file that a reader wrote, with the health checks and the extras that such files have."""
+"""A Compose file that a reader wrote, with a health check and the usual extras."""
 
 import re
 import subprocess

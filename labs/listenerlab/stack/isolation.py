@@ -4,11 +4,11 @@ Docker drops packets between two networks, and several chapters stand on that. W
 across, each container is given a firewall rule that drops it instead.
 """
 
-from ipaddress import IPv4Address, IPv4Interface
+from ipaddress import IPv4Address, IPv4Interface, IPv4Network
 from itertools import permutations
 from typing import Any
 
-from listenerlab.stack.engine import Engine, labels, translated
+from listenerlab.stack.engine import LABEL, OWNER, Engine, labels, translated
 from listenerlab.stack.layers import FINGERPRINT
 from listenerlab.stack.toolbox import TOOLBOX
 
@@ -41,9 +41,21 @@ def enforce(engine: Engine, stack: str) -> None:
         if not engine.learnt["isolates networks"]:
             everywhere = set().union(*subnets.values())
             for id_, own in subnets.items():
-                rules = "".join(f"ip daddr {subnet} drop; " for subnet in everywhere - own)
-                container = engine.client.containers.get(id_)
-                container.exec_run(["nft", _RULES.format(rules)], privileged=True, user="0")
+                _drop(engine, id_, everywhere - own)
+
+
+def _drop(engine: Engine, id_: str, subnets: set[IPv4Network]) -> None:
+    """From a container that shares its network, so that the service itself gains no privilege."""
+    service = engine.client.containers.get(id_)
+    engine.client.containers.run(
+        service.attrs["Image"],
+        ["nft", _RULES.format("".join(f"ip daddr {subnet} drop; " for subnet in subnets))],
+        network_mode=f"container:{id_}",
+        cap_add=["NET_ADMIN"],
+        labels={LABEL: service.labels[LABEL], OWNER: service.labels[OWNER], TOOLBOX: "firewall"},
+        use_config_proxy=False,
+        remove=True,
+    )
 
 
 def _addresses(container: dict[str, Any]) -> list[IPv4Interface]:
