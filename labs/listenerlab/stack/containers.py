@@ -1,6 +1,7 @@
 """Finds a service's container by our label, so that it works from any process."""
 
 from datetime import datetime
+from ipaddress import IPv4Interface
 from typing import Any
 
 from docker.models.containers import Container
@@ -40,6 +41,16 @@ def find(engine: Engine, service: str, stack: str = "", *, running: bool = False
             f"{service} is not running.", "Its log may say why. Start it, and try again."
         )
     return container
+
+
+def addresses(listed: dict[str, Any]) -> dict[str, IPv4Interface]:
+    """Those of a container that `of` has listed, by network. Podman gives null for none."""
+    joined = (listed["NetworkSettings"]["Networks"] or {}).items()
+    return {
+        network: IPv4Interface((there["IPAddress"], there["IPPrefixLen"]))
+        for network, there in joined
+        if there["IPAddress"]
+    }
 
 
 def published(container: Container) -> list[tuple[str, int]]:

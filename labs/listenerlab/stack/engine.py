@@ -65,7 +65,8 @@ class Engine:
 
     @property
     def is_rootless(self) -> bool:
-        return "name=rootless" in (self.info.get("SecurityOptions") or ())
+        as_podman_says_it = bool(self.info.get("Rootless"))
+        return as_podman_says_it or "name=rootless" in (self.info.get("SecurityOptions") or ())
 
     @property
     def remaps_users(self) -> bool:
@@ -92,8 +93,13 @@ class Engine:
     @cached_property
     def host_gateway(self) -> str:
         """What a port on the host must bind so that `host.docker.internal` reaches it."""
-        if self.is_desktop:
-            return "127.0.0.1"
+        # Desktop relays to loopback. A rootless engine's bridge is not on the host, so no binding
+        # short of the whole network would do, and loopback at least lets the server start.
+        return "127.0.0.1" if self.is_desktop or self.is_rootless else self.bridge_address
+
+    @cached_property
+    def bridge_address(self) -> str:
+        """The engine's own address on its default network."""
         with translated():
             ranges = self.client.networks.get("bridge").attrs["IPAM"]["Config"]
         # The engine leaves the gateway out until a container has used the default bridge.

@@ -4,10 +4,10 @@ Docker drops packets between two networks, and several chapters stand on that. W
 across, each container is given a firewall rule that drops it instead.
 """
 
-from ipaddress import IPv4Address, IPv4Interface, IPv4Network
+from ipaddress import IPv4Address, IPv4Network
 from itertools import permutations
-from typing import Any
 
+from listenerlab.stack.containers import addresses
 from listenerlab.stack.engine import LABEL, OWNER, Engine, labels, translated
 from listenerlab.stack.layers import FINGERPRINT
 from listenerlab.stack.toolbox import TOOLBOX
@@ -26,7 +26,7 @@ def enforce(engine: Engine, stack: str) -> None:
         return
     with translated():
         running = engine.client.api.containers(filters={"label": [*labels(stack), FINGERPRINT]})
-        found = {c["Id"]: _addresses(c) for c in running if TOOLBOX not in c["Labels"]}
+        found = {c["Id"]: addresses(c).values() for c in running if TOOLBOX not in c["Labels"]}
         subnets = {id_: {a.network for a in own} for id_, own in found.items() if own}
         beyond = (
             (source, address.ip)
@@ -56,11 +56,6 @@ def _drop(engine: Engine, id_: str, subnets: set[IPv4Network]) -> None:
         use_config_proxy=False,
         remove=True,
     )
-
-
-def _addresses(container: dict[str, Any]) -> list[IPv4Interface]:
-    joined = container["NetworkSettings"]["Networks"].values()
-    return [IPv4Interface((n["IPAddress"], n["IPPrefixLen"])) for n in joined if n["IPAddress"]]
 
 
 def _is_silent(engine: Engine, source: str, target: IPv4Address) -> bool:

@@ -271,7 +271,7 @@ class Stack(Places):
         others = [name for name, service in written.items() if not overlay.image_tag(service)]
         isolation.enforce(self.engine, self.name)
         with translated():
-            startup.wait_until_ready(self.engine, {s: self.container(s) for s in nodes}, timeout)
+            startup.wait_until_ready({s: self.container(s) for s in nodes}, timeout)
             startup.wait_until_healthy({s: self.container(s) for s in others}, timeout)
         if self.engine.is_desktop:
             running = (c for s in services if (c := self.container(s)).status == "running")

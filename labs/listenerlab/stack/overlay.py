@@ -94,7 +94,7 @@ def for_the_engine(lab: Config, engine: Engine) -> Config:
         if engine.is_podman:
             # Before 4.7, Podman does not know the word.
             service["extra_hosts"] = [
-                entry.replace("host-gateway", engine.host_gateway)
+                entry.replace("host-gateway", engine.bridge_address)
                 for entry in service.get("extra_hosts", ())
             ]
         if engine.is_podman and service["environment"].get("LAB_RESOLVER"):

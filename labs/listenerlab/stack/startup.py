@@ -3,13 +3,13 @@
 import re
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 
 from docker.errors import APIError
 from docker.models.containers import Container
 
 from listenerlab.errors import BrokerWontStart, LabError, full_disk
 from listenerlab.stack.containers import log
-from listenerlab.stack.engine import Engine
 from listenerlab.stack.process import last_lines
 
 # A broker logs errors that it survives, too. These words begin the ones that it does not.
@@ -36,36 +36,37 @@ def reason(log: str) -> str:
     return (log.strip().splitlines() or ["it exited and logged nothing"])[-1]
 
 
-def wait_until_ready(engine: Engine, nodes: Mapping[str, Container], timeout: float) -> None:
+def wait_until_ready(nodes: Mapping[str, Container], timeout: float) -> None:
     """Return when every node answers. Raise as soon as any of them exits."""
-    api = engine.client.api
     deadline = time.monotonic() + timeout
-    waiters: dict[str, str | None] = dict.fromkeys(nodes)
-    while waiters:
-        for name, waiter in list(waiters.items()):
-            node = nodes[name]
+    waiting = dict(nodes)
+    while waiting:
+        for name, node in waiting.items():
             node.reload()
             if node.status == "exited":
                 said, killed = log(node), node.attrs["State"]["OOMKilled"]
                 why = "it ran out of memory" if killed else reason(said)
                 raise full_disk(said) or BrokerWontStart(name, why)
-            try:
-                if waiter is None:
-                    waiters[name] = started = api.exec_create(node.id, ["kafka-ready"])["Id"]
-                    api.exec_start(started, detach=True)
-                elif (state := api.exec_inspect(waiter))["ExitCode"] == 0 and not state["Running"]:
-                    del waiters[name]
-            except APIError:
-                waiters[name] = None  # It is exiting, which the next round will see.
-        if waiters and time.monotonic() > deadline:
-            name = next(iter(waiters))
+        name, node = next(iter(waiting.items()))
+        if _answers(node):
+            del waiting[name]
+        elif time.monotonic() > deadline:
             raise LabError(
                 f"{name} is running, but has not answered in {timeout:g} s. Its log ends:\n"
-                + last_lines(log(nodes[name]), 4),
+                + last_lines(log(node), 4),
                 "A broker answers only once it has reached its controllers, so check their "
                 "addresses and that enough of them are running.",
             )
-        time.sleep(0.05 if waiters else 0)
+
+
+def _answers(node: Container) -> bool:
+    """Waits only briefly, since another node may exit meanwhile."""
+    # Not a detached command to poll, whose end Podman notices only after minutes.
+    with suppress(APIError):  # It is exiting, which the next round will see.
+        if node.exec_run(["timeout", "2", "kafka-ready"]).exit_code == 0:
+            return True
+    time.sleep(0.05)
+    return False
 
 
 def wait_until_healthy(services: Mapping[str, Container], timeout: float) -> None:

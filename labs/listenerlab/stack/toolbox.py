@@ -60,11 +60,11 @@ def _on_the_host(engine: Engine, members: list[dict[str, Any]]) -> Container:
     # joins the stack's networks instead, and offers the published ports on its own loopback.
     rules, networks = set(), set()
     for member in members:
-        joined = {n: a for n, a in member["NetworkSettings"]["Networks"].items() if a["IPAddress"]}
+        joined = containers.addresses(member)
         for port in member["Ports"] if joined and member["State"] == "running" else ():
             if port.get("PublicPort") and port["Type"] == "tcp":
                 bound = "[::1]" if ":" in port.get("IP", "") else "127.0.0.1"
-                target = f"{joined[min(joined)]['IPAddress']}:{port['PrivatePort']}"
+                target = f"{joined[min(joined)].ip}:{port['PrivatePort']}"
                 rules.add(f"{bound}:{port['PublicPort']}={target}")
                 networks.add(min(joined))
     box = _toolbox(engine, marks, HOST, {"network_mode": min(networks, default="bridge")})
