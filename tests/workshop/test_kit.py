@@ -41,7 +41,7 @@ def run():
             environment["LISTENERLAB_ENGINE"] = NAME
             prefix = ["unshare", "--net"]
 
-        def run(*words, status=0):
+        def run(*words, status=0, may_try_to_download=False):
             done = subprocess.run(
                 [*prefix, clone / "run", *words],
                 cwd=clone,
@@ -51,7 +51,7 @@ def run():
                 timeout=900,
             )
             assert done.returncode == status, done.stdout + done.stderr[-3000:]
-            assert "Downloading" not in done.stderr
+            assert may_try_to_download or "Downloading" not in done.stderr
             return done.stdout + done.stderr
 
         try:
@@ -99,6 +99,18 @@ def test_a_full_disk_gets_one_message_and_spares_the_readers_file(run, tmp_path)
     said = run("exec", "unshare", "--mount", "sh", "-c", script, tmp_path, status=1)
     assert said.startswith("status 1\nmine\nlistenerlab: A disk is full: ")
     assert len(said.splitlines()) == 4
+
+
+@own_engine
+def test_an_earlier_releases_image_serves_while_there_is_no_network(run):
+    """As after a kit from that release: the pins have moved on, and their download fails."""
+    code = """from listenerlab.stack import engine, image, packages
+later = packages.PINS.with_name("later.txt")
+later.write_text(packages.PINS.read_text() + "# A later release")
+packages.PINS = later
+image.build_the_first(engine.require())"""
+    said = run("exec", "python", "-c", code, may_try_to_download=True)
+    assert "The image kafka-4.4.0 stays as it is" in said
 
 
 @own_engine
