@@ -99,6 +99,8 @@ def for_the_engine(lab: Config, engine: Engine) -> Config:
             ]
         if engine.is_podman and service["environment"].get("LAB_RESOLVER"):
             service.setdefault("cap_add", []).append("NET_RAW")  # for tcpdump
+            # Docker's hosts file has both. Podman's is a copy of the machine's, which may not.
+            service["extra_hosts"] += ["localhost=127.0.0.1", "localhost=::1"]
             # To Podman, `dns` replaces its own resolver, or is dialled from outside the container.
             # So ours stands in front, and passes on only the names that Podman's knows.
             del service["dns"]
