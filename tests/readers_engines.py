@@ -48,7 +48,10 @@ def start_podman(machine):
     _open_devices(machine)
     # crun, the usual choice, refuses a machine that mixes both versions of cgroups.
     machine.write(".config/containers/containers.conf", '[engine]\nruntime = "runc"\n')
-    log = machine.start("podman", "podman", "system", "service", "--time=0", url)
+    # Debian's default, vfs, copies every layer whole.
+    machine.write(".config/containers/storage.conf", '[storage]\ndriver = "overlay"\n')
+    service = ["podman", "system", "service", "--time=0", url]
+    log = machine.start("podman", *service, TMPDIR=machine.home)
     machine.wait_for("docker", "-H", url, "version", log=log)
     return url
 

@@ -87,6 +87,11 @@ def test_a_deadline_ends_a_programs_children_too(tmp_path):
         until(lambda: is_gone(child))
 
 
+def test_a_program_that_dies_in_silence_still_has_a_cause():
+    with pytest.raises(LabError, match="said nothing, and was ended by signal 9"):
+        call(["sh", "-c", "kill -9 $$"], timeout=20)
+
+
 @contextmanager
 def kernel():
     """A real kernel, and a function that runs code in it and returns the name of any error."""

@@ -53,9 +53,13 @@ def call(
     except OSError as error:
         raise LabError(f"{name} could not be run: {error.strerror}.", remedy) from error
     if child.returncode:
-        said = stdout + stderr
+        said = (stdout + stderr).strip() or f"It said nothing, and {_ending(child.returncode)}."
         raise full_disk(said) or LabError(f"{name} failed:\n{last_lines(said, lines)}", remedy)
     return stdout
+
+
+def _ending(status: int) -> str:
+    return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
 
 
 @contextmanager

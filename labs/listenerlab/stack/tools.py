@@ -99,4 +99,5 @@ if __name__ == "__main__":
     try:
         asyncio.run(_install(*sys.argv[1:]))
     except Exception as error:
-        sys.exit(str(error))
+        sys.exit(str(error) or repr(error))
+    os._exit(0)  # rattler's threads outlive the work, and must not meet Python's own shutdown.
