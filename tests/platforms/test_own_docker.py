@@ -45,7 +45,7 @@ def book(machine):
     log = machine.start("book", "clone/run", "start", "--no-browser")
     machine.wait_for("grep", "-Eq", r"\?token=|^(listenerlab|run): ", log, log=log, patience=900)
     address = re.search(r"http\S+\?token=\S+", log.read_text())
-    assert address, log.read_text()
+    assert address and "Warning" not in log.read_text(), log.read_text()
 
     def run(cell):
         reply = json.loads(machine.run(sys.executable, first_reader.__file__, address[0], cell))

@@ -1,5 +1,6 @@
 """Images that are not ours, pulled through the reader's engine with the reader's credentials."""
 
+import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
@@ -37,6 +38,7 @@ def pull(engine: Engine, name: str, platform: str | None = None) -> Image:
 
 
 def _events(engine: Engine, name: str, platform: str | None) -> Any:
+    warnings.filterwarnings("ignore", "docker-credential-.* not installed")  # We go on without it.
     ask = partial(engine.client.api.pull, name, platform=platform, stream=True, decode=True)
     try:
         return ask()
