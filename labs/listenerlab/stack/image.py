@@ -126,7 +126,7 @@ def _updated(engine: Engine, tag: str) -> Image:
         # With no network, as after loading an earlier release's kit, what is there still serves.
         if not (earlier := layers.existing(engine, f"runtime-{tag}")):
             raise
-        progress.notice(f"The image {tag} stays as it is until a download works. {error.cause}")
+        progress.notice(f"The image {tag} stays as it is, since a download failed. {error.remedy}")
         return earlier
 
 
