@@ -23,7 +23,13 @@ from listenerlab.stack.process import last_lines
 
 _PID = namespace.FOLDER / "dockerd.pid"
 _LOG = namespace.FOLDER / "dockerd.log"
-_NEEDS = {"dockerd": "docker.io", "iptables": "iptables", "ip": "iproute2", "nsenter": "util-linux"}
+_NEEDS = {
+    "dockerd": "docker.io",
+    "iptables": "iptables",
+    "ip": "iproute2",
+    "mount": "mount",
+    "nsenter": "util-linux",
+}
 
 DATA = Path("/var/lib", namespace.NAME)
 URL = f"unix://{namespace.FOLDER}/docker.sock"
