@@ -4,20 +4,21 @@ Run as a program, with the address and the cell, it prints the reply and what th
 """
 
 import json
+import os
 import sys
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import urlopen
 
 import websocket
 
 
 def run(url, code):
+    os.environ["no_proxy"] = "127.0.0.1"
     address, _, token = url.removeprefix("http://").partition("?")
     kernels = f"{address.partition('/')[0]}/api/kernels"
-    started = build_opener(ProxyHandler({})).open(f"http://{kernels}?{token}", b"{}", 90)
+    started = urlopen(f"http://{kernels}?{token}", b"{}", 90)
     channel = websocket.create_connection(
         f"ws://{kernels}/{json.load(started)['id']}/channels?{token}",
         timeout=900,
-        http_no_proxy=["127.0.0.1"],
     )
     header = {"msg_id": "1", "msg_type": "execute_request", "session": "s", "version": "5.3"}
     request = {"header": header, "parent_header": {}, "metadata": {}, "channel": "shell"}
