@@ -3,7 +3,7 @@
 import platform
 from datetime import UTC, datetime
 from html import escape
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 
 import confluent_kafka
 
@@ -56,7 +56,7 @@ def containers(engine: Engine) -> Rows:
 def python() -> Rows:
     return {
         "Python": platform.python_version(),
-        **{name: version(name) for name in _PYTHON},
+        **{name: _installed(name) for name in _PYTHON},
         "librdkafka, under confluent-kafka": confluent_kafka.libversion()[0],
         "Pyodide, in your browser": pyodide.VERSION,
     }
@@ -65,6 +65,13 @@ def python() -> Rows:
 def table(rows: Rows) -> str:
     cells = (f"<tr><td>{escape(k)}</td><td>{escape(v)}</td></tr>" for k, v in rows.items())
     return f'<table class="listenerlab lab-versions">{"".join(cells)}</table>'
+
+
+def _installed(name: str) -> str:
+    try:
+        return version(name)
+    except PackageNotFoundError:  # A clone installs a package when something first needs it.
+        return "not installed yet"
 
 
 def _compose() -> str:
