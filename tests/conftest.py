@@ -44,6 +44,9 @@ def chromium():
     from listenerlab.book import browser
 
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    # Even so it calls its maker, through a proxy if there is one. Leave it only this machine.
+    only_here = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+    quiet += ["--no-proxy-server", only_here]
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=browser.require(), args=quiet)
         yield launched
