@@ -100,4 +100,4 @@ if __name__ == "__main__":
         asyncio.run(_install(*sys.argv[1:]))
     except Exception as error:
         sys.exit(str(error) or repr(error))
-    os._exit(0)  # rattler's threads outlive the work, and must not meet Python's own shutdown.
+    os._exit(0)  # rattler's threads outlive the work, and now and then crash Python's shutdown.
