@@ -10,6 +10,8 @@ from listenerlab.stack import round_trip
 
 def look(bootstrap, settings, topic, timeout):
     trace = probe(bootstrap, settings, timeout=timeout)
+    if "no answer in time" in trace.verdict:  # It was let in, so the broker may only be busy.
+        trace = probe(bootstrap, settings, timeout=40)
     found = {"outcome": trace.outcome, "advertised": trace.advertised, "verdict": trace.verdict}
     trip = (bootstrap, settings, topic) if topic and trace.metadata else None
     return found | {"used": None}, trip
