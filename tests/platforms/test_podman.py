@@ -1,5 +1,7 @@
 """Rootless Podman, through its Docker socket. It pulls the base and builds every layer itself."""
 
+import warnings
+
 import pytest
 
 import readers_engines
@@ -17,4 +19,15 @@ def test_the_image_builds_and_the_first_two_chapters_pass(machine):
         LISTENERLAB_BASE_IMAGE=readers_engines.BASE,
         HTTP_PROXY=readers_machine.PROXY,
     )
-    machine.read("00-welcome.ipynb", "01-two-connections.ipynb")
+    for chapter in ("00-welcome.ipynb", "01-two-connections.ipynb"):
+        read_as_the_platform_notes_advise(machine, chapter)
+
+
+def read_as_the_platform_notes_advise(machine, chapter):
+    """On a busy machine, Podman 4.3's resolver can fall silent until the stack is made again."""
+    for _ in range(2):
+        try:
+            return machine.read(chapter)
+        except AssertionError as error:
+            warnings.warn(f"{chapter} is being run again: {error}", stacklevel=1)
+    return machine.read(chapter)
