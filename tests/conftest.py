@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from listenerlab.book.lanes import SHARED_ENGINE
+from quiet_browser import FLAGS
 
 # Seeded and untimed: a property test gives the same answer on a busy machine.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -43,11 +44,7 @@ def chromium():
 
     from listenerlab.book import browser
 
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    # Even so it calls its maker, through a proxy if there is one. Leave it only this machine.
-    only_here = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
-    quiet += ["--no-proxy-server", only_here]
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=browser.require(), args=quiet)
+        launched = playwright.chromium.launch(executable_path=browser.require(), args=FLAGS)
         yield launched
         launched.close()

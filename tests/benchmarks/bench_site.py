@@ -9,6 +9,7 @@ from playwright.sync_api import sync_playwright
 from listenerlab.book import browser, site
 from listenerlab.stack.paths import ROOT
 from listenerlab.views.site import entry
+from quiet_browser import FLAGS
 from site_server import served
 
 # From the input event to the frame that follows the answer, for each option in turn.
@@ -44,8 +45,7 @@ def run():
     if not html.exists():
         subprocess.run([ROOT / "run", "site"], check=True, timeout=3600)
     with served(html) as address, sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update"]
-        chromium = playwright.chromium.launch(executable_path=browser.require(), args=quiet)
+        chromium = playwright.chromium.launch(executable_path=browser.require(), args=FLAGS)
         loads = []
         for what, name, label in CONTROLS:
             page = chromium.new_page()  # with an empty cache

@@ -38,8 +38,11 @@ def command(pytest_arguments: tuple[str, ...], quick: bool) -> None:
     from listenerlab.workshop import kit
 
     check_clone("test")
-    engine = None if quick else set_up(site=True)
-    set_up_the_host(site=True)
+    if quick:
+        engine = None
+        set_up_the_host(site=True)
+    else:
+        engine = set_up(site=True)
     kit.wheels().fetch()  # The tests run with no network, and some of them install the book.
     if not pytest_arguments and (status := execute.lint()):
         sys.exit(status)
