@@ -1,0 +1,18 @@
+services:
+  bus:
+    image: apache/kafka:3.8.0
+    ports:
+      - "9092:9092"
+    environment:
+      KAFKA_NODE_ID: 1
+      KAFKA_PROCESS_ROLES: broker,controller
+      KAFKA_CONTROLLER_LISTENER_NAMES: RAFT
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9099
+      KAFKA_LISTENERS: NET://:19092,DESK://:9092,RAFT://:9099
+      KAFKA_ADVERTISED_LISTENERS: NET://bus:19092,DESK://localhost:9092
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: NET:PLAINTEXT,DESK:PLAINTEXT,RAFT:PLAINTEXT
+      KAFKA_INTER_BROKER_LISTENER_NAME: NET
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
+  poller:
+    image: poller:1
+    network_mode: host

@@ -1,0 +1,18 @@
+services:
+  solo:
+    image: ${CASE_IMAGE:-apache/kafka:4.0.0}
+    hostname: solo
+    ports:
+      - '9092:9092'
+    environment:
+      KAFKA_PROCESS_ROLES: 'broker,controller'
+      KAFKA_NODE_ID: 5
+      KAFKA_CONTROLLER_QUORUM_VOTERS: '5@solo:19093'
+      KAFKA_CONTROLLER_LISTENER_NAMES: 'RAFT'
+      KAFKA_INTER_BROKER_LISTENER_NAME: 'NET'
+      KAFKA_LISTENERS: 'RAFT://:19093,DESK://:9092,NET://:19092'
+      KAFKA_ADVERTISED_LISTENERS: 'DESK://localhost:9092,NET://solo:19092'
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: 'RAFT:PLAINTEXT,DESK:PLAINTEXT,NET:PLAINTEXT'
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
+  app:
+    image: app:1
