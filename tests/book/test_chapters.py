@@ -24,6 +24,7 @@ def tagged(path, tag):
 
 
 def test_every_page_of_the_contents_exists():
+    assert chapters.pages()
     assert [page for page in chapters.pages() if not page.exists()] == []
 
 

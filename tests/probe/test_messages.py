@@ -101,7 +101,7 @@ def test_it_writes_what_kio_writes(api, version):
 
 @every_version
 def test_damage_gives_a_response_or_a_value_error(api, version):
-    chance = random.Random(version)
+    chance, survivors = random.Random(version), 0
     for _ in range(60):
         response = any_message(chance, api, version, "response")
         data = bytearray(encode(response))
@@ -111,6 +111,8 @@ def test_damage_gives_a_response_or_a_value_error(api, version):
         data[at : at + len(junk)] = junk
         with suppress(ValueError):
             assert plain(read(api, version, bytes(data))).keys() == plain(response).keys()
+            survivors += 1
+    assert survivors
 
 
 def test_tagged_fields_are_passed_over():
@@ -122,6 +124,7 @@ def test_tagged_fields_are_passed_over():
 
 
 def test_errors_have_kafkas_names_or_else_a_number():
+    assert messages.ERRORS
     assert messages.ERRORS.items() <= {(int(code), code.name.upper()) for code in ErrorCode}
     assert (messages.error_name(0), messages.error_name(999)) == (None, "error 999")
 

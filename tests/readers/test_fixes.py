@@ -153,7 +153,7 @@ def test_no_fix_for_a_generated_stack_breaks_what_worked(seed):
     text = yaml.safe_dump(stacks.generate(seed), width=9999)
     before = report_on(text)
     fixes = [finding.fix for finding in before.findings if finding.fix]
-    assert fixes
+    assert fixes and working(before)
     for fix in fixes:
         assert working(before) <= working(report_on(patched(text, fix.diff)))
 
@@ -182,6 +182,7 @@ LEAKY = kafka(ports=["19092:9092"], env={"SSL_KEY_PASSWORD": SECRET, "ODD": SECR
     ],
 )
 def test_no_secret_is_printed(text):
+    assert SECRET in text
     report = report_on(text)
     assert SECRET not in render(report) + report.to_json()
 

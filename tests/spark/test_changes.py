@@ -20,6 +20,7 @@ def test_each_account_counts_from_one_and_a_copy_follows_its_original(seed, acco
             assert change.row == (change.key, last[change.key], event["pence"])
             assert (event["account"], event["seq"]) == change.row[:2]
             seen.add((change.key, change.value))
+    assert seen
 
 
 def test_a_seed_fixes_the_records_and_they_have_every_flaw():

@@ -134,7 +134,9 @@ def test_a_variable_is_taken_from_the_env_box():
 @pytest.mark.parametrize("title", EXAMPLES)
 def test_the_guessed_address_is_usable_from_every_place(title):
     options = PLAYGROUND.ask(preset=title)["regions"]["place"]
-    for place in re.findall(r'value="([^"]+)"', options):
+    places = re.findall(r'value="([^"]+)"', options)
+    assert places
+    for place in places:
         assert PLAYGROUND.ask(text=EXAMPLES[title], place=place)["summary"].startswith("Predicted")
 
 
