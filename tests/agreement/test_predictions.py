@@ -34,6 +34,7 @@ def test_a_generated_stack(seed, tmp_path):
     print(tally)
     assert tally.wrong == []
     assert len(tally.outcomes) > 3
+    assert tally.round_trips
 
 
 def test_brokers_that_kafka_accepts_and_that_stop_all_the_same(tmp_path):
@@ -64,7 +65,9 @@ def test_brokers_that_kafka_accepts_and_that_stop_all_the_same(tmp_path):
     try:
         with pytest.raises(BrokerWontStart):
             stack.up()
-        for name, node in world_of(path).nodes.items():
+        nodes = world_of(path).nodes
+        assert nodes.keys() == services.keys()
+        for name, node in nodes.items():
             assert node.refusal.rule == name
             assert stack.container(name).wait(timeout=90)["StatusCode"] != 0
             assert any(words in stack.logs(name) for words in RULES[name].words)

@@ -74,7 +74,7 @@ def test_both_sources_give_the_same_install_with_nothing_heavy(plain):
         }
 
     (_, from_wheel), (_, from_git) = plain.values()
-    assert ours(from_wheel) == ours(from_git)
+    assert ours(from_wheel) == ours(from_git) != set()
     installed = {path.name for path in from_wheel.parent.glob("lib/*/site-packages/*")}
     assert "cryptography" in installed
     assert not installed & {"kio", "docker", "confluent_kafka", "jupyterlab", "pyspark", "rich"}
@@ -117,7 +117,7 @@ def test_with_the_book_extra_start_copies_chapters_that_run(plain, tmp_path):
         finally:
             started.terminate()
     expected = {path.name for path in chapters.notebooks() if path.parent.name == "book"}
-    assert expected <= {entry["name"] for entry in listing["content"]}
+    assert set() < expected <= {entry["name"] for entry in listing["content"]}
     assert edited.read_text() == "mine"
 
     def inside(*words):

@@ -52,6 +52,7 @@ def test_no_file_holds_this_machines_paths_or_a_private_key(html):
     secret = re.compile(rf"(?<![\w.])({paths})|PRIVATE KEY-----(\s|\\n|<[^>]*>)+[\w+/]{{40}}")
     kinds = (".html", ".js", ".ipynb", ".yaml", ".svg")
     texts = {p: p.read_text(encoding="utf-8") for p in html.rglob("*") if p.suffix in kinds}
+    assert html / "book" / "index.html" in texts
     assert {p.name: found[0] for p, text in texts.items() if (found := secret.search(text))} == {}
 
 
@@ -69,6 +70,7 @@ def test_a_chapter_offers_its_notebook_and_its_compose_files(html, article, chap
 def test_no_control_is_dead(article, chapter):
     page = article(chapter.stem)
     code = "".join(cell.get_text() for cell in page.select(".cell_input"))
+    assert code
     assert len(page.select("form.lab-form")) == code.count("ListenerWidget(")
     labels = page.find_all(string=re.compile(r"^A recorded run\."))
     assert len(labels) == len(re.findall(r"\wWidget\(", code))
@@ -87,7 +89,7 @@ def test_the_recipes_are_lines_of_the_files_that_they_name(html, article):
 
 def test_the_reference_leaves_nothing_out(article):
     commands = {heading.code.get_text() for heading in article("reference/commands").select("h2")}
-    assert commands >= set(cli.main.list_commands(None))
+    assert commands >= set(cli.main.list_commands(None)) != set()
 
     documented = {tag["id"] for tag in article("reference/python-api").select("dt[id]")}
     public = {f"{m.__name__}.{name}" for m in (listenerlab, spark) for name in m.__all__}

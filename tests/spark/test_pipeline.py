@@ -177,4 +177,5 @@ def test_faulty_listeners_stop_it_before_spark_and_a_login_reaches_spark(stack, 
     assert "hunter" not in str(refusal.value) + repr(job) and not job.out.exists()
 
     assert job.run(spark).read == 10
-    assert not any(b"hunter" in path.read_bytes() for path in job.out.rglob("*") if path.is_file())
+    files = [path for path in job.out.rglob("*") if path.is_file()]
+    assert files and not any(b"hunter" in path.read_bytes() for path in files)

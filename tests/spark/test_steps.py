@@ -57,6 +57,7 @@ def test_any_damage_gives_an_event_or_the_same_bytes_and_never_an_error(spark):
         values.append(bytes(value))
     rows = parsed(spark, values).collect()
     assert [row.offset for row in rows] == list(range(400))
+    assert {bool(row.reason) for row in rows} == {True, False}
     for row, value in zip(rows, values, strict=True):
         if row.reason:
             assert (row.event, row.key, row.value) == (None, b"k", value)

@@ -42,8 +42,10 @@ def test_down_removes_all_that_is_ours_and_nothing_else(tmp_path):
     )
     try:
         docker.networks.get("listenerlab-ours_default").connect(container)
-        assert CliRunner().invoke(main, ["down"]).exit_code == 0
         ours = {"label": LABEL}
+        for kind in (docker.containers, docker.networks, docker.volumes):
+            assert kind.list(filters=ours)
+        assert CliRunner().invoke(main, ["down"]).exit_code == 0
         assert docker.containers.list(all=True, filters=ours) == []
         assert docker.networks.list(filters=ours) == docker.volumes.list(filters=ours) == []
         assert docker.containers.get(name).status == "running"
