@@ -1,0 +1,24 @@
+"""The steps, verdicts and advice of a predicted Trace. A cause's own words are in `causes`."""
+
+# Steps that pass
+CERTIFICATES_UNCHECKED = "certificates are not checked"
+CREDENTIALS_UNCHECKED = "credentials are not checked"
+BROKER_LIST = "{brokers} on listener {listener}"
+RIGHT_BROKER = "it is broker {id}"
+
+# Verdicts
+ALL_WELL = "Every broker answers at the address that {listener} advertises."
+AT_BOOTSTRAP = "Bootstrap at {address}: {detail}."
+AT_BROKER = "The client is sent to {address}: {detail}."
+NO_WAY_IN = "No way in: {detail}."
+
+# Advice
+REMEDY_AT = "{origin}: {remedy}"
+DECIDED_AT = "{origin}: {setting} decides what {listener} advertises."
+CROSSED = "{address} is {detail}. {remedy}"
+CUT_OFF = "Brokers cannot reach {broker}: {why}."
+DOCTOR_CHECKS = "`listenerlab doctor` checks certificates and credentials."
+ON_DESKTOP = "On Docker Desktop, containers resolve host.docker.internal without extra_hosts."
+WORKS = "From {place}, {address} works."
+WORKS_WITH = "From {place}, {address} works with {protocol}."
+NOTHING_WORKS = "No listener is known to work from {place}. Advertise one that it can reach."

@@ -1,0 +1,98 @@
+"""The configuration is valid, but the container or the process stops all the same."""
+
+from listenerlab.catalogue.problem import Rule
+
+IMAGE_REFUSES = Rule(
+    "image-refuses",
+    when="The image's start script wants a variable that is absent, or rejects one that is there.",
+    remedy="Change that variable.",
+)
+NEEDS = IMAGE_REFUSES.says("The image needs {variable}.", "Set {variable}.")
+NEEDS_FOR_SSL = IMAGE_REFUSES.says(
+    "The image needs {variable} when a listener's name ends in SSL.", "Set {variable}."
+)
+NEEDS_FOR_SASL = IMAGE_REFUSES.says(
+    "The image needs {variable} when a listener's name has SASL_.", "Set {variable}."
+)
+NEEDS_PLAINTEXT_ALLOWED = IMAGE_REFUSES.says(
+    "The image needs {variable}=yes for a plaintext listener.", "Set {variable}."
+)
+PLAINTEXT_NOT_ALLOWED = IMAGE_REFUSES.says(
+    "The image needs {variable}=yes for a plaintext listener.", "Change {variable}."
+)
+REFUSES = IMAGE_REFUSES.says("The image refuses {variable}.", "Remove it.")
+REFUSES_ON_CONTROLLER = IMAGE_REFUSES.says(
+    "The image refuses {variable} on a controller.", "Remove it."
+)
+REFUSES_BOTH_MODES = IMAGE_REFUSES.says(
+    "The image refuses KRaft and ZooKeeper settings together.", "Keep one of them."
+)
+
+UNFORMATTED = Rule(
+    "unformatted",
+    when="A controller has no static voters, and the image cannot format storage without them.",
+    remedy="Set controller.quorum.voters.",
+    words=("you must specify one of the following",),
+)
+CANNOT_FORMAT = UNFORMATTED.says(
+    "The image cannot format a controller's storage without controller.quorum.voters."
+)
+
+PORT_TAKEN = Rule(
+    "port-taken",
+    when="Two services claim one port of the host.",
+    remedy="Publish each on its own port.",
+    words=("port is already allocated",),
+)
+PUBLISHED_TWICE = PORT_TAKEN.says("{other} publishes port {port} too.")
+
+CANNOT_BIND = Rule(
+    "cannot-bind",
+    when="A listener binds an address that its machine or container does not have.",
+    remedy="Bind 0.0.0.0, and put the address that clients dial in advertised.listeners.",
+    words=("Socket server failed to bind to",),
+)
+BINDS_BUT = CANNOT_BIND.says("{name} binds {address}, but {why}.")
+
+NO_QUORUM = Rule(
+    "no-quorum",
+    when="A KRaft node cannot reach a working majority of the controllers.",
+    remedy="Give each voter the address of that node's controller listener, and all one cluster "
+    "id.",
+    words=("unable to register with the controller quorum",),
+)
+NO_MAJORITY = NO_QUORUM.says("{miss}")
+NEEDS_ANOTHER_LEADER = NO_QUORUM.says("{miss} It starts only if another voter is elected.")
+VOTER = "Voter {id}"
+THE_CONTROLLER = "The controller"
+VOTER_IS_WILDCARD = "{who} is given as 0.0.0.0, which nobody can dial."
+VOTER_IS_DOWN = "{who} is {peer}, which will not start."
+VOTER_NOT_THERE = "{who} is not at {address}: {detail}."
+VOTER_IS_ANOTHER = "{who} is not at {address}: that is {detail}."
+VOTER_OF_OTHER_CLUSTER = "{who} is {peer}, which has another cluster id."
+
+NO_ZOOKEEPER = Rule(
+    "no-zookeeper",
+    when="zookeeper.connect leads to nothing.",
+    remedy="Give the ZooKeeper service's name and client port.",
+    words=("Timed out waiting for connection",),
+)
+ZOOKEEPER_NOT_THERE = NO_ZOOKEEPER.says("ZooKeeper is not at {address}: {detail}.")
+
+REPEATED_ID = Rule(
+    "repeated-id",
+    when="Two nodes of one cluster have one id.",
+    remedy="Give each node its own id.",
+    words=("DUPLICATE_BROKER_REGISTRATION", "NodeExists"),
+)
+SAME_ID = REPEATED_ID.says("{other} has id {id} too.")
+
+REPEATED_ENDPOINT = Rule(
+    "repeated-endpoint",
+    when="In ZooKeeper mode, two brokers advertise one address, on any of their listeners.",
+    remedy="Advertise each broker's own address.",
+    words=("are already registered by broker",),
+)
+SAME_ADDRESS = REPEATED_ENDPOINT.says(
+    "{other} advertises {address} too, so whichever registers second exits."
+)
