@@ -11,8 +11,9 @@ attempt to use them::
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from listenerlab import _released
 from listenerlab.errors import BadInput, BrokerWontStart, LabError
-from listenerlab.model.trace import Outcome, Trace
+from listenerlab.trace import Outcome, Trace
 
 if TYPE_CHECKING:
     from listenerlab.stack.lifecycle import Stack
@@ -51,3 +52,14 @@ def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
+
+
+def _draw(trace: Trace, **_: Any) -> dict[str, str]:
+    from listenerlab.views.notebook import mimebundle
+
+    return mimebundle(trace)
+
+
+# A Trace draws itself in a notebook. It is joined to its view here, since views import it.
+Trace._repr_mimebundle_ = _draw
+_released.install()

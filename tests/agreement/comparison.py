@@ -7,12 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from listenerlab.model.address import Address
-from listenerlab.model.attempt import attempt
-from listenerlab.model.predict import trace
-from listenerlab.model.startup import World
-from listenerlab.model.survey import survey
+from listenerlab.prediction.attempt import attempt
+from listenerlab.prediction.predict import trace
+from listenerlab.prediction.survey import survey
+from listenerlab.prediction.world import World
 from listenerlab.readers.files import read_file
+from listenerlab.trace import Address
 
 CLIENTS = Path(__file__).with_name("clients.py").read_text()
 # The model does not read certificates, so the client is told not to either.

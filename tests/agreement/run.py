@@ -10,7 +10,7 @@ import yaml
 from agreement import stacks
 from agreement.comparison import Tally, compare, world_of
 from listenerlab import BrokerWontStart, Stack
-from listenerlab.model.rules import RULES
+from listenerlab.catalogue.rules import RULES
 
 
 def observe(seed, folder, tally):

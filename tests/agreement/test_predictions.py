@@ -7,8 +7,8 @@ from agreement import stacks
 from agreement.comparison import Tally, compare, world_of
 from agreement.run import observe
 from listenerlab import BrokerWontStart, Stack
-from listenerlab.model.predict import predict
-from listenerlab.model.rules import RULES
+from listenerlab.catalogue.rules import RULES
+from listenerlab.prediction.predict import predict
 from listenerlab.readers.files import read_file
 from listenerlab.stack.paths import COMPOSE
 

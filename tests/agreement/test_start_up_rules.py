@@ -4,11 +4,11 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from listenerlab.model.nodes import judge
 
 from agreement.settings import generate
 from listenerlab import Stack
-from listenerlab.model.nodes import judge
-from listenerlab.model.rules import VALIDATION
+from listenerlab.catalogue.rules import VALIDATION
 from listenerlab.readers.files import read_text
 
 VERSIONS = {"four": "4.4.0", "three": "3.9.2"}

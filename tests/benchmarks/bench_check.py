@@ -10,7 +10,7 @@ import yaml
 from harness import Figure, medians, seconds
 
 from listenerlab import Stack
-from listenerlab.model.predict import predict
+from listenerlab.prediction.predict import predict
 from listenerlab.readers.files import read_text
 from listenerlab.stack.paths import COMPOSE
 

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from listenerlab.cli import main
-from model.projects import ADDRESS, APP, compose, kafka
+from prediction.projects import ADDRESS, APP, compose, kafka
 
 SOUND = compose(kafka=kafka(), app=APP)
 

@@ -12,7 +12,7 @@ from io import BytesIO
 from kio.schema.errors import ErrorCode
 from kio.serial import entity_writer
 
-from listenerlab.probe.messages import API_VERSIONS, DESCRIBE_CONFIGS, METADATA
+from listenerlab.kafka.messages import API_VERSIONS, DESCRIBE_CONFIGS, METADATA
 
 
 @contextmanager

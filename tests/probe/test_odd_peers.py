@@ -15,13 +15,13 @@ from http.server import BaseHTTPRequestHandler
 
 import pytest
 from kio.serial import entity_reader
+from listenerlab.probe.faults import Cause
+from listenerlab.probe.wordings import WORDINGS
 
 from certificates import Authority
 from listenerlab import BadInput, Trace
+from listenerlab.kafka.messages import METADATA
 from listenerlab.probe import probe
-from listenerlab.probe.faults import Cause
-from listenerlab.probe.messages import METADATA
-from listenerlab.probe.wordings import WORDINGS
 from listenerlab.views.text import render
 from probe.peers import (
     Impostor,

@@ -15,10 +15,10 @@ from confluent_kafka.admin import (
 
 from certificates import Authority
 from listenerlab import BadInput, Stack
-from listenerlab.model.bootstrap import parse_bootstrap
+from listenerlab.kafka.bootstrap import parse_bootstrap
+from listenerlab.kafka.client import ClientSettings
 from listenerlab.probe import messages, probe
 from listenerlab.probe.kcat import kcat_command
-from listenerlab.probe.settings import ClientSettings
 from listenerlab.stack.jars import KAFKA_VERSION, ZOOKEEPER_KAFKA_VERSION
 from listenerlab.views.text import render
 

@@ -4,11 +4,11 @@ import hashlib
 import hmac
 
 import pytest
+from listenerlab.probe.faults import Cause, Fault
 from scramp import ScramMechanism
 
+from listenerlab.kafka.client import ClientSettings
 from listenerlab.probe import scram
-from listenerlab.probe.faults import Cause, Fault
-from listenerlab.probe.settings import ClientSettings
 
 SALT = b"sixteen of salt."
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from listenerlab import BadInput
-from listenerlab.probe.settings import KNOWN_KEYS, ClientSettings
-from listenerlab.probe.settings_file import gather_settings
+from listenerlab.kafka.client import KNOWN_KEYS, ClientSettings
+from listenerlab.readers.client_file import gather_settings
 
 seeded = settings(derandomize=True, deadline=None)
 

@@ -13,10 +13,10 @@ from cryptography.hazmat.primitives.serialization import (
 
 from certificates import Authority
 from listenerlab import BadInput
-from listenerlab.model.address import Address
+from listenerlab.kafka.client import ClientSettings
 from listenerlab.probe import probe
 from listenerlab.probe.kcat import kcat_command
-from listenerlab.probe.settings import ClientSettings
+from listenerlab.trace import Address
 from probe.peers import Impostor, serving
 
 CA = Authority()

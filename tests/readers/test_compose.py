@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from listenerlab import BadInput
-from listenerlab.model.deployment import Origin
+from listenerlab.check import check
 from listenerlab.readers import yaml_tree
-from listenerlab.readers.check import check
 from listenerlab.readers.files import read_file, read_text
 from listenerlab.readers.variables import interpolate
+from listenerlab.trace import Origin
 from listenerlab.views.report import render
-from model.projects import APP, compose, kafka, outcome
+from prediction.projects import APP, compose, kafka, outcome
 
 SOUND = compose(kafka=kafka(), app=APP)
 BROKEN = """\

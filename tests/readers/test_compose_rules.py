@@ -2,12 +2,12 @@
 
 import pytest
 
-from listenerlab.model.deployment import Origin
 from listenerlab.readers.compose import Project
 from listenerlab.readers.files import read_file, read_text
 from listenerlab.readers.sources import Sources
 from listenerlab.readers.variables import interpolate, parse_env
-from model.projects import APP, compose, kafka, outcome
+from listenerlab.trace import Origin
+from prediction.projects import APP, compose, kafka, outcome
 
 
 def service(*lines, name="k"):

@@ -1,9 +1,9 @@
 import pytest
 
-from listenerlab.readers.check import check
+from listenerlab.check import check
 from listenerlab.readers.container import parse_image
 from listenerlab.readers.files import read_text
-from model.projects import APP, compose, kafka, outcome
+from prediction.projects import APP, compose, kafka, outcome
 
 ZOOKEEPER = {"image": "zookeeper:3.9"}
 OLD = {"KAFKA_ZOOKEEPER_CONNECT": "zk:2181"}

@@ -7,11 +7,11 @@ import pytest
 import yaml
 
 from agreement import stacks
-from listenerlab.readers.check import check
+from listenerlab.check import check
 from listenerlab.readers.files import read_text
 from listenerlab.stack.paths import COMPOSE
 from listenerlab.views.report import render
-from model.projects import ADDRESS, APP, cluster, compose, kafka, outcome
+from prediction.projects import ADDRESS, APP, cluster, compose, kafka, outcome
 
 
 def patched(text, diff):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from listenerlab.model.predict import predict
+from listenerlab.prediction.predict import predict
 from listenerlab.readers.files import read_file
 
 CASES = Path(__file__).parents[1] / "cases"

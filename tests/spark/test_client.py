@@ -2,7 +2,7 @@ import pytest
 
 from certificates import Authority
 from listenerlab import BadInput
-from listenerlab.probe.settings import ClientSettings
+from listenerlab.kafka.client import ClientSettings
 from listenerlab.spark import Pipeline
 from listenerlab.spark.client import check_listeners, java_settings
 

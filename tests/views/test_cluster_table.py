@@ -2,8 +2,7 @@ import re
 
 import pytest
 
-from listenerlab.model.address import Address
-from listenerlab.model.metadata import AdvertisedBroker, Metadata, Partition, Topic
+from listenerlab.trace import Address, AdvertisedBroker, Metadata, Partition, Topic
 from listenerlab.views.cluster_table import Reading, changes, render
 
 BROKERS = {1: "kafka1", 2: "kafka2", 3: "kafka3"}

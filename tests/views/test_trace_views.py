@@ -5,10 +5,18 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from listenerlab.model.address import Address
-from listenerlab.model.metadata import AdvertisedBroker, Metadata, Partition, Topic
-from listenerlab.model.topology import Machine
-from listenerlab.model.trace import Outcome, Stage, Step, Trace
+from listenerlab.trace import (
+    Address,
+    AdvertisedBroker,
+    Machine,
+    Metadata,
+    Outcome,
+    Partition,
+    Stage,
+    Step,
+    Topic,
+    Trace,
+)
 from listenerlab.views import diagram, listing, notebook, text
 
 words = st.text(max_size=80) | st.sampled_from(

@@ -1,4 +1,4 @@
-"""The Python that the site sends to the browser: Pyodide, our model and what that imports."""
+"""The Python that the site sends to the browser: Pyodide, our views and all that they import."""
 
 import shutil
 from collections.abc import Iterator
@@ -9,7 +9,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from listenerlab.stack import pyodide
 from listenerlab.stack.paths import PACKAGE
 
-_OURS = ("__init__.py", "errors.py", "model/**/*.py", "readers/**/*.py", "views/**/*.py")
+_PARTS = ("trace", "kafka", "networks", "readers", "prediction", "fixes", "check", "views")
+_OURS = ("*.py", "catalogue/*.py", *(f"{part}/**/*.py" for part in _PARTS))
 # Each works as pure Python. PyYAML does without its C extension.
 _LIBRARIES = ("PyYAML", "javaproperties", "python-dotenv")
 

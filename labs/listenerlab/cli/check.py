@@ -17,9 +17,9 @@ from listenerlab.errors import BadInput
 @click.option("--bootstrap", metavar="HOST:PORT", help="What the client at PLACE dials first.")
 @click.option(
     "--security-protocol",
-    default="PLAINTEXT",
     metavar="NAME",
-    help="What it speaks: PLAINTEXT unless given.",
+    help="What the client speaks. Unless given: PLAINTEXT with --from, or else what each "
+    "listener does.",
 )
 @click.option("--host-address", metavar="HOST", help="The broker's machine, as remote sees it.")
 @click.option("--kafka-version", metavar="X.Y", help="Use this version's rules, whatever the tag.")
@@ -34,7 +34,7 @@ def command(
     files: tuple[str, ...],
     place: str | None,
     bootstrap: str | None,
-    security_protocol: str,
+    security_protocol: str | None,
     host_address: str | None,
     as_json: bool,
     **reading: Any,
@@ -54,7 +54,7 @@ def command(
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
 
-    from listenerlab.readers.check import check
+    from listenerlab.check import check
     from listenerlab.readers.decoding import MAX_BYTES
     from listenerlab.readers.files import read_file, read_text
     from listenerlab.views.report import render

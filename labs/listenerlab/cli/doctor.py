@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
+from listenerlab.catalogue.text import printable
 from listenerlab.errors import BadInput
-from listenerlab.views.text import printable, render
+from listenerlab.views.text import render
 
 
 @click.command("doctor")
@@ -43,10 +44,10 @@ def command(
     listenerlab doctor kafka.example:9093 -X security.protocol=SSL -X ssl.ca.location=ca.pem
     listenerlab doctor kafka.example:9094 -F client.properties
     """
+    from listenerlab.kafka.client import ClientSettings
     from listenerlab.probe import probe
     from listenerlab.probe.kcat import kcat_command
-    from listenerlab.probe.settings import ClientSettings
-    from listenerlab.probe.settings_file import gather_settings
+    from listenerlab.readers.client_file import gather_settings
 
     settings = gather_settings(files, pairs)
     parsed = ClientSettings.parse(settings)

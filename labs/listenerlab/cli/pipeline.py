@@ -61,8 +61,8 @@ def command(
       --schema "customer STRING, n BIGINT, total DECIMAL(9,2)" \\
       --key customer --sequence n --lookup customers.csv
     """
-    from listenerlab.probe.settings import ClientSettings
-    from listenerlab.probe.settings_file import gather_settings
+    from listenerlab.kafka.client import ClientSettings
+    from listenerlab.readers.client_file import gather_settings
     from listenerlab.spark import Pipeline, load, start_spark
     from listenerlab.spark.report import Batch
 

@@ -3,6 +3,6 @@
 The probe only reads. It sends ApiVersions, Metadata, DescribeConfigs and, to log in, SASL.
 """
 
-from listenerlab.probe.survey import probe
+from listenerlab.probe.probing import probe
 
 __all__ = ["probe"]

@@ -4,8 +4,8 @@ import os
 import shlex
 from collections.abc import Sequence
 
-from listenerlab.model.address import Address
-from listenerlab.probe.settings import ClientSettings
+from listenerlab.kafka.client import ClientSettings
+from listenerlab.trace import Address
 
 
 def kcat_command(bootstrap: Sequence[Address], settings: ClientSettings) -> str:

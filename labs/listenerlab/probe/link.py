@@ -1,4 +1,4 @@
-"""One TCP connection, with a deadline on everything and socket errors turned into Faults."""
+"""One TCP connection, with a deadline on everything and socket errors turned into Failures."""
 
 import errno
 import socket
@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import Any
 
-from listenerlab.model.address import Address
-from listenerlab.probe.faults import Cause, Fault
-from listenerlab.probe.tls import tls_fault
+from listenerlab.catalogue import steps as words
+from listenerlab.probe.failure import Failure
+from listenerlab.probe.tls import tls_failure
+from listenerlab.trace import Address, Cause
 
 _FAMILIES = {"any": socket.AF_UNSPEC, "v4": socket.AF_INET, "v6": socket.AF_INET6}
 
@@ -31,17 +32,17 @@ class Endpoint:
 def resolve(address: Address, family: str) -> list[Endpoint]:
     """Ask the system's resolver. Nothing can interrupt that, so call it in a daemon thread."""
     if not address.host.isprintable() or not address.host.strip():
-        raise Fault(Cause.UNKNOWN_NAME, "not a host name")
+        raise Failure(Cause.UNKNOWN_NAME, words.NOT_A_HOST)
     if not 0 < address.port < 65536:
-        raise Fault(Cause.REFUSED, f"{address.port} is not a port")
+        raise Failure(Cause.REFUSED, words.NOT_A_PORT.format(port=address.port))
     try:
         found = socket.getaddrinfo(
             address.host, address.port, _FAMILIES[family], socket.SOCK_STREAM
         )
     except UnicodeError:
-        raise Fault(Cause.UNKNOWN_NAME, "not a host name") from None
+        raise Failure(Cause.UNKNOWN_NAME, words.NOT_A_HOST) from None
     except OSError as error:
-        raise Fault(Cause.UNKNOWN_NAME, _words(error)) from None
+        raise Failure(Cause.UNKNOWN_NAME, _system_words(error)) from None
     return list(dict.fromkeys(Endpoint(entry[0], entry[4]) for entry in found))
 
 
@@ -58,15 +59,15 @@ class Link:
             self._socket = socket.socket(self.endpoint.family, socket.SOCK_STREAM)
             self._timed().connect(self.endpoint.sockaddr)
         except TimeoutError:
-            raise Fault(Cause.DROPPED, "timed out") from None
+            raise Failure(Cause.DROPPED, words.TIMED_OUT) from None
         except ConnectionRefusedError:
-            raise Fault(Cause.REFUSED, "connection refused") from None
+            raise Failure(Cause.REFUSED, words.REFUSED) from None
         except ConnectionError as error:
-            raise Fault(Cause.HUNG_UP, _words(error)) from None
+            raise Failure(Cause.HUNG_UP, _system_words(error)) from None
         except OSError as error:
             # Running out of descriptors says nothing about the peer.
             cause = Cause.OUT_OF_TIME if error.errno == errno.EMFILE else Cause.NO_ROUTE
-            raise Fault(cause, _words(error)) from None
+            raise Failure(cause, _system_words(error)) from None
         with suppress(OSError):
             self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
@@ -111,12 +112,12 @@ def _translated() -> Iterator[None]:
     try:
         yield
     except TimeoutError:
-        raise Fault(Cause.SILENT, "no answer in time") from None
+        raise Failure(Cause.SILENT, words.SILENT) from None
     except OSError as error:
-        fault = tls_fault(error) if isinstance(error, ssl.SSLError) else None
-        raise fault or Fault(Cause.HUNG_UP, "closed without an answer") from None
+        failure = tls_failure(error) if isinstance(error, ssl.SSLError) else None
+        raise failure or Failure(Cause.HUNG_UP, words.HUNG_UP) from None
 
 
-def _words(error: OSError) -> str:
+def _system_words(error: OSError) -> str:
     text = error.strerror or str(error)
     return text[:1].lower() + text[1:]

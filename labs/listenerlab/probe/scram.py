@@ -11,8 +11,10 @@ import secrets
 from base64 import b64decode, b64encode
 from collections.abc import Callable
 
-from listenerlab.probe.faults import Cause, Fault
-from listenerlab.probe.settings import ClientSettings
+from listenerlab.catalogue import steps as words
+from listenerlab.kafka.client import ClientSettings
+from listenerlab.probe.failure import Failure
+from listenerlab.trace import Cause
 
 # Kafka allows 4,096 to 16,384. With no ceiling, a peer could set the client hashing for hours.
 _MIN_ITERATIONS = 4096
@@ -20,7 +22,6 @@ _MAX_ITERATIONS = 100_000
 _BASE64 = r"(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?"
 _CHALLENGE = re.compile(rf"r=([^,]+),s=({_BASE64}),i=([0-9]{{1,12}})(?:,.*)?")
 _NO_CHANNEL_BINDING = "n,,"
-_UNVERIFIED = "the SCRAM exchange did not verify"
 
 
 def log_in(exchange: Callable[[str], str], settings: ClientSettings) -> None:
@@ -43,19 +44,19 @@ def log_in(exchange: Callable[[str], str], settings: ClientSettings) -> None:
     proof = bytes(a ^ b for a, b in zip(key, mask, strict=True))
     verifier = exchange(f"{reply},p={_base64(proof)}").partition(",")[0]
     if verifier != f"v={_base64(sign(sign(salted, 'Server Key'), transcript))}":
-        raise Fault(Cause.LOGIN_REJECTED, _UNVERIFIED)
+        raise Failure(Cause.LOGIN_REJECTED, words.SCRAM_UNVERIFIED)
 
 
 def _read_challenge(challenge: str, ours: str) -> tuple[str, bytes, int]:
     """The nonce, the salt and the number of iterations."""
     match = _CHALLENGE.fullmatch(challenge)
     if not match or not match[1].startswith(ours) or match[1] == ours:
-        raise Fault(Cause.LOGIN_REJECTED, _UNVERIFIED)
+        raise Failure(Cause.LOGIN_REJECTED, words.SCRAM_UNVERIFIED)
     iterations = int(match[3])
     if iterations < _MIN_ITERATIONS:
-        raise Fault(Cause.LOGIN_REJECTED, _UNVERIFIED)
+        raise Failure(Cause.LOGIN_REJECTED, words.SCRAM_UNVERIFIED)
     if iterations > _MAX_ITERATIONS:
-        raise Fault(Cause.NOT_KAFKA, "a demand for more SCRAM iterations than Kafka allows")
+        raise Failure(Cause.NOT_KAFKA, words.TOO_MANY_ITERATIONS)
     return match[1], b64decode(match[2]), iterations
 
 

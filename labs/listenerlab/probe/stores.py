@@ -17,10 +17,10 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat, pkcs12
 
+from listenerlab.catalogue.text import quoted
 from listenerlab.errors import BadInput
-from listenerlab.probe.faults import quoted
-from listenerlab.probe.settings import ClientSettings
-from listenerlab.readers.decoding import MAX_BYTES, decode
+from listenerlab.kafka.client import ClientSettings
+from listenerlab.readers.decoding import MAX_BYTES, limited, lines_of
 
 _JAVA_MAGIC = (b"\xfe\xed\xfe\xed", b"\xce\xce\xce\xce")
 _DER_SEQUENCE = b"\x30"
@@ -41,7 +41,9 @@ class _Store:
 
     def blocks(self, label: str) -> list[bytes]:
         """PEM blocks, rewrapped: in a properties file they lose their line breaks."""
-        text = decode(self.data, self.name).replace("\\n", "\n")
+        # OpenSSL and Java look for the blocks in the bytes, whatever else is in the file.
+        text = limited(self.data, self.name).decode("iso-8859-1")
+        text = lines_of(text, self.name).replace("\\n", "\n")
         blocks = []
         for kind, body in _PEM_BLOCK.findall(text):
             if kind.endswith(label):
@@ -60,6 +62,14 @@ def trusting(settings: ClientSettings) -> ssl.SSLContext:
         return context
     # Not OpenSSL's default, which is empty in the Python that python.org builds for macOS.
     return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+def lacks_a_root(settings: ClientSettings) -> bool:
+    """Whether the settings name certificates to trust, and none of them is a root."""
+    with suppress(BadInput, ValueError):
+        trusted = trusted_certificates(settings)
+        return bool(trusted) and all(each.subject != each.issuer for each in trusted)
+    return False
 
 
 def load_trust(context: ssl.SSLContext, settings: ClientSettings) -> None:

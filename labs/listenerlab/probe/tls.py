@@ -4,8 +4,11 @@ import ssl
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from listenerlab.probe.faults import Cause, Fault, listed, quoted
-from listenerlab.probe.settings import ClientSettings
+from listenerlab.catalogue import steps as words
+from listenerlab.catalogue.text import listed, quoted
+from listenerlab.kafka.client import ClientSettings
+from listenerlab.probe.failure import Failure
+from listenerlab.trace import Cause
 
 # Any other code means that the chain is not trusted. The small ones are OpenSSL's X509_V_ERR_*.
 # The system's own check gives errSec* on macOS, which are negative, and CERT_E_* on Windows.
@@ -74,21 +77,23 @@ def sceptic() -> ssl.SSLContext:
     return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
-def tls_fault(error: ssl.SSLError) -> Fault | None:
+def tls_failure(error: ssl.SSLError) -> Failure | None:
     """None if the peer merely hung up."""
     if isinstance(error, ssl.SSLCertVerificationError):
         cause = _VERIFY_CODES.get(error.verify_code, Cause.UNTRUSTED)
         wrong_name = cause is Cause.WRONG_NAME
-        return Fault(cause, "name mismatch" if wrong_name else error.verify_message)
+        return Failure(cause, words.NAME_MISMATCH if wrong_name else error.verify_message)
     reason = getattr(error, "reason", None) or ""
     if not reason or "EOF" in reason:
         return None
     if reason in _NOT_TLS:
-        return Fault(Cause.NO_TLS, "the answer is not TLS")
-    words = reason.lower().replace("_", " ")
+        return Failure(Cause.NO_TLS, words.NOT_TLS)
+    said = reason.lower().replace("_", " ")
     if "ALERT" in reason and any(alert in reason for alert in _CERTIFICATE_ALERTS):
-        return Fault(Cause.CERTIFICATE_REJECTED, "alert " + words.partition("alert ")[2])
-    return Fault(Cause.TLS_REFUSED, words)
+        return Failure(
+            Cause.CERTIFICATE_REJECTED, words.ALERT.format(alert=said.partition("alert ")[2])
+        )
+    return Failure(Cause.TLS_REFUSED, said, reason)
 
 
 def describe(der: bytes, cause: Cause | None = None) -> str:
@@ -99,9 +104,9 @@ def describe(der: bytes, cause: Cause | None = None) -> str:
         certificate = x509.load_der_x509_certificate(der)
         start, end = certificate.not_valid_before_utc, certificate.not_valid_after_utc
         if cause is Cause.EXPIRED:
-            return f"valid from {start:%Y-%m-%d %H:%M} to {end:%Y-%m-%d %H:%M} UTC"
+            return words.VALID_FROM.format(start=start, end=end)
         if cause is Cause.UNTRUSTED:
-            return f"issued by {quoted(certificate.issuer.rfc4514_string())}"
+            return words.ISSUED_BY.format(issuer=quoted(certificate.issuer.rfc4514_string()))
         names = [
             quoted(str(name.value), 80)
             for extension in certificate.extensions
@@ -116,6 +121,8 @@ def describe(der: bytes, cause: Cause | None = None) -> str:
         x509.DuplicateExtension,
         x509.UnsupportedGeneralNameType,
     ):
-        return "unreadable certificate"
-    issued = f"issued for {listed(names) or f'{subject} with no subjectAltName'}"
-    return issued if cause else f"{issued}, until {end:%Y-%m-%d}"
+        return words.UNREADABLE_CERTIFICATE
+    covered = listed(names) or words.NO_ALT_NAME.format(subject=subject)
+    if cause:
+        return words.ISSUED_FOR.format(names=covered)
+    return words.ISSUED_UNTIL.format(names=covered, end=end)

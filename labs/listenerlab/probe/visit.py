@@ -4,28 +4,28 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from listenerlab.model.address import Address
-from listenerlab.model.metadata import Metadata
-from listenerlab.model.trace import Stage, Step
+from listenerlab.catalogue import steps as words
+from listenerlab.catalogue.text import counted, listed, quoted
+from listenerlab.diagnosis.observation import Observation
+from listenerlab.kafka.client import ClientSettings
+from listenerlab.kafka.messages import METADATA
 from listenerlab.probe import sasl, tls
-from listenerlab.probe.faults import Cause, Fault, listed, quoted
-from listenerlab.probe.findings import Findings
+from listenerlab.probe.failure import Failure
 from listenerlab.probe.link import Endpoint, Link, resolve
-from listenerlab.probe.messages import METADATA
 from listenerlab.probe.questions import ask_identity, ask_metadata
-from listenerlab.probe.settings import ClientSettings
 from listenerlab.probe.wire import Wire
+from listenerlab.trace import Address, Cause, Metadata, Stage, Step
 
 _VOTE_API = 52
 # In the order of how far the attempt got.
-_NOBODY_THERE = (Cause.NO_ROUTE, Cause.REFUSED, Cause.DROPPED, Cause.HUNG_UP, Cause.SILENT)
+_NO_ANSWER = (Cause.NO_ROUTE, Cause.REFUSED, Cause.DROPPED, Cause.HUNG_UP, Cause.SILENT)
 _BAD_CERTIFICATE = (Cause.UNTRUSTED, Cause.WRONG_NAME, Cause.EXPIRED)
 
 
 @dataclass(frozen=True)
-class Client:
+class Terms:
     """What all the connections of one probe share."""
 
     settings: ClientSettings
@@ -33,30 +33,33 @@ class Client:
     deadline: float
 
 
-class _Failure(NamedTuple):
+class _DeadEnd(NamedTuple):
     """A failed attempt at one of a name's IP addresses, and the steps that it passed first."""
 
     address: Address
     steps: tuple[Step, ...]
     stage: Stage
-    fault: Fault
+    failure: Failure
 
 
 class Visit:
-    """Runs in one thread. `findings` is frozen, so another can read it at any moment."""
+    """Runs in one thread. `seen` is frozen, so another can read it at any moment."""
 
-    def __init__(self, client: Client, address: Address, broker: int | None = None) -> None:
-        self.findings = Findings(address, broker)
+    def __init__(self, terms: Terms, address: Address, broker: int | None = None) -> None:
+        self.seen = Observation(address, broker)
         self.stage: Stage | None = None
         self.wire: Wire | None = None
-        self._client = client
+        self._terms = terms
         self._link: Link | None = None
 
     def bootstrap(self) -> None:
         """Get the broker list. The connection stays open for further questions."""
         with self._recorded():
             metadata = self._broker_list(self._enter())
-            self._passed(f"{_count(len(metadata.brokers), 'broker')}{_of_cluster(metadata)}")
+            detail, cluster = counted(len(metadata.brokers), "broker"), metadata.cluster_id
+            if cluster:
+                detail = words.IN_CLUSTER.format(brokers=detail, cluster=quoted(cluster, 60))
+            self._record(True, detail, cluster=cluster)
 
     def check(self, cluster_id: str | None) -> None:
         """See whether an advertised address leads to the broker that it was advertised for."""
@@ -65,83 +68,88 @@ class Visit:
             metadata = self._broker_list(wire)
             self.stage = Stage.IDENTITY
             if cluster_id and metadata.cluster_id and metadata.cluster_id != cluster_id:
-                raise Fault(Cause.OTHER_CLUSTER, f"a broker{_of_cluster(metadata)} answered")
-            assert self.findings.broker is not None
-            identity = ask_identity(wire, self.findings.broker)
-            self.findings = replace(self.findings, identity=identity)
+                detail = words.ANOTHER_CLUSTER.format(cluster=quoted(metadata.cluster_id, 60))
+                raise Failure(Cause.OTHER_CLUSTER, detail)
+            assert self.seen.broker is not None
+            identity = ask_identity(wire, self.seen.broker)
+            self.seen = replace(self.seen, identity=identity)
+            answered = words.BROKER_ANSWERED.format(id=identity.id)
             if identity.confirmed is False:
-                who = "another broker" if identity.id is None else f"broker {identity.id}"
-                raise Fault(Cause.OTHER_BROKER, f"{who} answered")
+                detail = words.ANOTHER_BROKER if identity.id is None else answered
+                raise Failure(Cause.OTHER_BROKER, detail)
             if identity.confirmed:
-                self._passed(f"broker {identity.id} answered")
+                self._passed(answered)
             else:
-                self._note(f"unverified: {identity.excuse}")
+                detail = words.UNVERIFIED.format(detail=identity.excuse)
+                self._record(None, detail, cause=Cause.UNVERIFIED, reached=self.seen.reached)
 
     def close(self) -> None:
         if self._link:
             self._link.close()
 
     def _enter(self) -> Wire:
-        settings = self._client.settings
+        settings = self._terms.settings
         self.stage = Stage.RESOLVE
-        if monotonic() > self._client.deadline:
-            raise Fault(Cause.OUT_OF_TIME, "no time was left")
-        endpoints = resolve(self.findings.address, settings.address_family)
+        if monotonic() > self._terms.deadline:
+            raise Failure(Cause.OUT_OF_TIME, words.NO_TIME)
+        endpoints = resolve(self.seen.address, settings.address_family)
         self._passed(listed([endpoint.address.host for endpoint in endpoints]))
         wire = self.wire = self._first_to_answer(endpoints)
         if not wire.offers(METADATA.key):
             if wire.offers(_VOTE_API):
-                raise Fault(Cause.CONTROLLER, "a controller listener, which serves no metadata")
-            raise Fault(Cause.NOT_KAFKA, "a list of APIs without Metadata")
+                raise Failure(Cause.CONTROLLER, words.CONTROLLER)
+            raise Failure(Cause.NOT_KAFKA, words.NO_METADATA_API)
         version = wire.version(METADATA)
-        self._passed("Kafka answered" + (f"; using Metadata v{version}" if version else ""))
+        self._passed(
+            words.KAFKA_ANSWERED_IN.format(version=version) if version else words.KAFKA_ANSWERED
+        )
         if settings.uses_sasl:
             self.stage = Stage.SASL
             sasl.log_in(wire, settings)
-            self._passed(f"logged in with {settings.sasl_mechanism}")
+            self._passed(words.LOGGED_IN.format(mechanism=settings.sasl_mechanism))
         return wire
 
     def _first_to_answer(self, endpoints: list[Endpoint]) -> Wire:
         """Try a name's addresses in turn, as clients do: `localhost` is often ::1 first."""
-        resolved = self.findings
-        failures: list[_Failure] = []
+        resolved = self.seen
+        dead_ends: list[_DeadEnd] = []
         for index, endpoint in enumerate(endpoints):
-            start = len(self.findings.steps)
+            start = len(self.seen.steps)
             # An address that swallows packets must leave time for those after it.
-            share = (self._client.deadline - monotonic()) / min(len(endpoints) - index, 3)
+            share = (self._terms.deadline - monotonic()) / min(len(endpoints) - index, 3)
             try:
                 wire = self._open(endpoint, monotonic() + share)
-            except Fault as fault:
-                if fault.cause not in _NOBODY_THERE:
+            except Failure as failure:
+                if failure.cause not in _NO_ANSWER:
                     raise
                 assert self.stage
-                steps = self.findings.steps[start:]
-                failures.append(_Failure(endpoint.address, steps, self.stage, fault))
-                self.findings = _after(resolved, failures)
+                steps = self.seen.steps[start:]
+                dead_ends.append(_DeadEnd(endpoint.address, steps, self.stage, failure))
+                self.seen = _after(resolved, dead_ends)
             else:
-                wire.link.deadline = self._client.deadline
-                self.findings = replace(self.findings, reached=endpoint.address)
+                wire.link.deadline = self._terms.deadline
+                self.seen = replace(self.seen, reached=endpoint.address)
                 return wire
         # The attempt that got furthest says the most. That IPv6 is switched off is no news.
-        furthest = max(failures, key=lambda failure: _NOBODY_THERE.index(failure.fault.cause))
-        dull = (furthest.fault.cause, Cause.NO_ROUTE)
-        found = _after(resolved, [f for f in failures if f.fault.cause not in dull])
-        self.findings = replace(found, steps=found.steps + furthest.steps)
+        furthest = max(dead_ends, key=lambda end: _NO_ANSWER.index(end.failure.cause))
+        dull = (furthest.failure.cause, Cause.NO_ROUTE)
+        found = _after(resolved, [end for end in dead_ends if end.failure.cause not in dull])
+        self.seen = replace(found, steps=found.steps + furthest.steps)
         self.stage = furthest.stage
-        raise furthest.fault
+        raise furthest.failure
 
     def _open(self, endpoint: Endpoint, deadline: float) -> Wire:
         self.stage = Stage.CONNECT
         link = self._dial(endpoint, deadline)
-        self._passed(f"connected to {endpoint.address}")
+        self._passed(words.CONNECTED.format(address=endpoint.address))
         try:
-            if self._client.contexts:
+            if self._terms.contexts:
                 self.stage = Stage.TLS
-                link = self._secure(link, self._client.contexts)
+                link = self._secure(link, self._terms.contexts)
             self.stage = Stage.API_VERSIONS
             return Wire(link)
-        except Fault as fault:
-            raise self._explained(fault, link) from None
+        except Failure as failure:
+            raise self._explained(failure, link) from None
 
     def _dial(self, endpoint: Endpoint, deadline: float) -> Link:
         self.close()
@@ -153,79 +161,80 @@ class Visit:
         return self._dial(link.endpoint, link.deadline)
 
     def _secure(self, link: Link, contexts: tls.Contexts) -> Link:
-        host = self.findings.address.host
+        host = self.seen.address.host
         try:
             version, certificate = link.start_tls(contexts.strict(), host)
-        except Fault as fault:
-            if fault.cause not in _BAD_CERTIFICATE:
+        except Failure as failure:
+            if failure.cause not in _BAD_CERTIFICATE:
                 raise
-            with suppress(Fault):
+            with suppress(Failure):
                 _, certificate = self._redial(link).start_tls(tls.onlooker(), host)
-                fault.detail += f"; {tls.describe(certificate, fault.cause)}"
-            waived = fault.cause is Cause.WRONG_NAME or not self._client.settings.verify_chain
+                failure.detail += f"; {tls.describe(certificate, failure.cause)}"
+            waived = failure.cause is Cause.WRONG_NAME or not self._terms.settings.verify_chain
             if not (contexts.lenient and waived):
                 raise
             link = self._redial(link)
             link.start_tls(contexts.lenient(), host)
-            self.findings = replace(self.findings, waived=fault)
-            self._note(f"ignored, as the settings ask: {fault.detail}")
+            self.seen = replace(self.seen, waived=True)
+            self._record(None, words.WAIVED.format(detail=failure.detail))
         else:
             self._passed(f"{version}, {tls.describe(certificate)}")
         return link
 
-    def _explained(self, fault: Fault, link: Link) -> Fault:
+    def _explained(self, failure: Failure, link: Link) -> Failure:
         """Look again where one attempt cannot tell two causes apart."""
-        if fault.cause is Cause.CERTIFICATE_REJECTED or (
-            fault.cause is Cause.TLS_REFUSED
-            and "handshake failure" in fault.detail
+        if failure.cause is Cause.CERTIFICATE_REJECTED or (
+            failure.cause is Cause.TLS_REFUSED
+            and failure.tls_reason.endswith("HANDSHAKE_FAILURE")
             # TLS 1.2 has one alert for "no cipher in common" and for "no client certificate".
             # Only the second comes after the peer has shown its own certificate.
             and self._shows_certificate(link)
         ):
             # Under TLS 1.3 the alert arrives after the handshake, in place of the first response.
             self.stage = Stage.TLS
-            if self._client.settings.has_certificate:
-                return Fault(Cause.CERTIFICATE_REJECTED, fault.detail)
-            return Fault(Cause.WANTS_CERTIFICATE, f"no client certificate: {fault.detail}")
-        if fault.cause is not Cause.HUNG_UP:
-            return fault
+            if self._terms.settings.has_certificate:
+                return Failure(Cause.CERTIFICATE_REJECTED, failure.detail)
+            detail = words.NO_CLIENT_CERTIFICATE.format(detail=failure.detail)
+            return Failure(Cause.WANTS_CERTIFICATE, detail)
+        if failure.cause is not Cause.HUNG_UP:
+            return failure
         # Kafka hangs up on the wrong protocol. So does Docker's proxy with nothing behind it.
         if self.stage is Stage.TLS:
-            with suppress(Fault):
+            with suppress(Failure):
                 Wire(self._redial(link))
-                return Fault(Cause.NO_TLS, "closed on TLS, but Kafka answers in plaintext")
-        elif self._client.contexts:
-            return Fault(Cause.CLOSED_AFTER_TLS, fault.detail)
+                return Failure(Cause.NO_TLS, words.CLOSED_ON_TLS)
+        elif self._terms.contexts:
+            return Failure(Cause.CLOSED_AFTER_TLS, failure.detail)
         elif self._shows_certificate(link):
-            return Fault(Cause.WANTS_TLS, "closed on plaintext, but answers in TLS")
-        return fault
+            return Failure(Cause.WANTS_TLS, words.CLOSED_ON_PLAINTEXT)
+        return failure
 
     def _shows_certificate(self, link: Link) -> bool:
         try:
-            self._redial(link).start_tls(tls.sceptic(), self.findings.address.host)
-        except Fault as fault:
-            return fault.cause in _BAD_CERTIFICATE
+            self._redial(link).start_tls(tls.sceptic(), self.seen.address.host)
+        except Failure as failure:
+            return failure.cause in _BAD_CERTIFICATE
         return False
 
     def _broker_list(self, wire: Wire) -> Metadata:
         self.stage = Stage.METADATA
         try:
             metadata = ask_metadata(wire, topics=False)
-        except Fault as fault:
+        except Failure as failure:
             # A SASL listener answers ApiVersions for anyone, and then hangs up on Metadata.
-            hung_up = fault.cause is Cause.HUNG_UP and not self._client.settings.uses_sasl
+            hung_up = failure.cause is Cause.HUNG_UP and not self._terms.settings.uses_sasl
             if hung_up and (mechanisms := self._mechanisms(wire.link)):
-                detail = f"no login; the listener offers {mechanisms}"
-                raise Fault(Cause.WANTS_SASL, detail) from None
+                detail = words.NO_LOGIN.format(offered=mechanisms)
+                raise Failure(Cause.WANTS_SASL, detail) from None
             raise
-        self.findings = replace(self.findings, metadata=metadata)
+        self.seen = replace(self.seen, metadata=metadata)
         return metadata
 
     def _mechanisms(self, link: Link) -> str | None:
-        with suppress(Fault):
+        with suppress(Failure):
             link = self._redial(link)
-            if contexts := self._client.contexts:
-                link.start_tls((contexts.lenient or contexts.strict)(), self.findings.address.host)
+            if contexts := self._terms.contexts:
+                link.start_tls((contexts.lenient or contexts.strict)(), self.seen.address.host)
             return sasl.offered(Wire(link))
         return None
 
@@ -233,31 +242,24 @@ class Visit:
     def _recorded(self) -> Iterator[None]:
         try:
             yield
-        except Fault as fault:
+        except Failure as failure:
             assert self.stage
-            if self.findings.reached and fault.cause in _NOBODY_THERE:
+            if self.seen.reached and failure.cause in _NO_ANSWER:
                 # Kafka has answered here, so the address is not to blame.
-                fault = Fault(Cause.NO_METADATA, fault.detail)
-            self.findings = self.findings.with_fault(self.stage, fault)
+                failure = Failure(Cause.NO_METADATA, failure.detail)
+            self.seen = self.seen.ended(self.stage, failure.cause, failure.detail)
 
     def _passed(self, detail: str) -> None:
+        self._record(True, detail)
+
+    def _record(self, ok: bool | None, detail: str, **for_the_judge: Any) -> None:
         assert self.stage
-        self.findings = self.findings.with_step(self.stage, True, detail)
-
-    def _note(self, detail: str) -> None:
-        assert self.stage
-        self.findings = self.findings.with_step(self.stage, None, detail)
+        step = Step(self.stage, self.seen.address, ok, detail, self.seen.broker, **for_the_judge)
+        self.seen = self.seen.with_step(step)
 
 
-def _after(found: Findings, failures: list[_Failure]) -> Findings:
-    for failure in failures:
-        found = found.with_step(Stage.CONNECT, None, f"{failure.address}: {failure.fault.detail}")
-    return replace(found, dead_ends=tuple(failure.address for failure in failures))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-def _of_cluster(metadata: Metadata) -> str:
-    return f" in cluster {quoted(metadata.cluster_id, 60)}" if metadata.cluster_id else ""
+def _after(seen: Observation, dead_ends: list[_DeadEnd]) -> Observation:
+    for end in dead_ends:
+        detail = f"{end.address}: {end.failure.detail}"
+        seen = seen.with_step(Step(Stage.CONNECT, seen.address, None, detail, seen.broker))
+    return replace(seen, dead_ends=tuple(end.address for end in dead_ends))

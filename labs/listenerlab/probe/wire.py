@@ -2,10 +2,13 @@
 
 from typing import Any
 
-from listenerlab.probe.codec import Decoder, Encoder, Field
-from listenerlab.probe.faults import Cause, Fault, quoted
+from listenerlab.catalogue import steps as words
+from listenerlab.catalogue.text import quoted
+from listenerlab.kafka.codec import Decoder, Encoder
+from listenerlab.kafka.messages import API_VERSIONS, RESPONSE_HEADER, Api, error_name
+from listenerlab.probe.failure import Failure
 from listenerlab.probe.link import Link
-from listenerlab.probe.messages import API_VERSIONS, Api, error_name
+from listenerlab.trace import Cause
 
 CLIENT_ID = "listenerlab-doctor"
 SMALL_FRAME = 256 * 1024
@@ -13,7 +16,6 @@ SMALL_FRAME = 256 * 1024
 # The broker echoes any number. This one spells two line ends, which makes a web server answer
 # at once instead of waiting for the rest of its request line.
 _CORRELATION_ID = b"\r\n\r\n"
-_RESPONSE_HEADER = (Field("correlation_id", "int32"),)
 
 
 class Wire:
@@ -23,8 +25,9 @@ class Wire:
         self.link = link
         self._offered = {API_VERSIONS.key: range(1)}
         answer = self.call(API_VERSIONS)
-        if answer.error_code:
-            raise Fault(Cause.NO_METADATA, f"ApiVersions failed: {error_name(answer.error_code)}")
+        if error := error_name(answer.error_code):
+            detail = words.REQUEST_FAILED.format(api=API_VERSIONS.name, error=error)
+            raise Failure(Cause.NO_METADATA, detail)
         self._offered = {
             api.api_key: range(api.min_version, api.max_version + 1) for api in answer.api_keys
         }
@@ -40,18 +43,18 @@ class Wire:
         """Send one request, less any `values` that its version lacks, and read the response."""
         version = self.version(api)
         if version is None:
-            raise Fault(Cause.NO_METADATA, f"no version of {api.name} in common")
+            raise Failure(Cause.NO_METADATA, words.NO_COMMON_VERSION.format(api=api.name))
         flexible = api.is_flexible(version)
         body = Encoder(version, flexible).write(api.request, values)
         frame = self.exchange(_request_header(api, version) + body, limit, _CORRELATION_ID)
         decoder = Decoder(frame, version, flexible, self.link.deadline)
         try:
-            decoder.read(_RESPONSE_HEADER)
+            decoder.read(RESPONSE_HEADER)
             return decoder.read(api.response)
         except TimeoutError:
-            raise Fault(Cause.OUT_OF_TIME, "no time left to read the answer") from None
+            raise Failure(Cause.OUT_OF_TIME, words.NO_TIME_TO_READ) from None
         except ValueError:
-            raise Fault(Cause.NOT_KAFKA, f"a garbled {api.name} response") from None
+            raise Failure(Cause.NOT_KAFKA, words.GARBLED.format(api=api.name)) from None
 
     def exchange(self, payload: bytes, limit: int = SMALL_FRAME, prefix: bytes = b"") -> bytes:
         """Send one frame and read one, which must start with `prefix`."""
@@ -64,11 +67,11 @@ class Wire:
                 if len(data) >= 4:
                     size = int.from_bytes(data[:4])
                     _check_start(bytes(data[:64]), size, limit, prefix)
-        except Fault as fault:
-            if data and fault.cause is Cause.HUNG_UP:
-                raise Fault(Cause.NOT_KAFKA, f"an answer cut off after {len(data)} bytes") from None
-            if data and fault.cause is Cause.SILENT:
-                raise Fault(Cause.SILENT, f"only {len(data)} bytes of an answer in time") from None
+        except Failure as failure:
+            if data and failure.cause is Cause.HUNG_UP:
+                raise Failure(Cause.NOT_KAFKA, words.CUT_SHORT.format(size=len(data))) from None
+            if data and failure.cause is Cause.SILENT:
+                raise Failure(Cause.SILENT, words.SLOW_ANSWER.format(size=len(data))) from None
             raise
         return bytes(data[4 : 4 + size])
 
@@ -76,21 +79,21 @@ class Wire:
 def _request_header(api: Api, version: int) -> bytes:
     # The client id is never compact, so that any broker can read the header.
     client = Encoder(version, flexible=False).write("string", CLIENT_ID)
-    tags = b"\0" * api.is_flexible(version)
+    tags = Encoder(version, api.is_flexible(version)).no_tags
     return api.key.to_bytes(2) + version.to_bytes(2) + _CORRELATION_ID + client + tags
 
 
 def _check_start(start: bytes, size: int, limit: int, prefix: bytes) -> None:
-    """Judge an answer by its first bytes, before any memory is spent on it."""
+    """Refuse an answer by its first bytes, before any memory is spent on it."""
     if len(prefix) <= size <= limit and prefix.startswith(start[4 : 4 + len(prefix)]):
         return
     if start[:2] in (b"\x15\x03", b"\x16\x03"):
-        raise Fault(Cause.WANTS_TLS, "answered in TLS")
+        raise Failure(Cause.WANTS_TLS, words.ANSWERED_IN_TLS)
     if start.upper().startswith((b"HTTP", b"<!DO", b"<HTM")):
-        raise Fault(Cause.NOT_KAFKA, "a web server's answer")
+        raise Failure(Cause.NOT_KAFKA, words.WEB_SERVER)
     if start[:4].isascii() and start[:4].decode().isprintable():
         line = start.splitlines()[0].decode("ascii", "backslashreplace")
-        raise Fault(Cause.NOT_KAFKA, f'text that begins "{quoted(line, 40)}"')
+        raise Failure(Cause.NOT_KAFKA, words.PLAIN_TEXT.format(line=quoted(line, 40)))
     if size > limit:
-        raise Fault(Cause.NOT_KAFKA, f"a frame of {size:,} bytes, over the limit of {limit:,}")
-    raise Fault(Cause.NOT_KAFKA, "bytes that do not answer the request")
+        raise Failure(Cause.NOT_KAFKA, words.HUGE_FRAME.format(size=size, limit=limit))
+    raise Failure(Cause.NOT_KAFKA, words.STRAY_BYTES)

@@ -1,1 +1,1 @@
-"""Compose, properties and env files, read into the model."""
+"""Turns Compose, properties and env files into a Deployment. It neither predicts nor fixes."""

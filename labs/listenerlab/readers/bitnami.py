@@ -2,10 +2,14 @@
 
 import re
 
-from listenerlab.model import config as keys
-from listenerlab.model.deployment import Broker, Problem, Setting, Version
+from listenerlab.catalogue import start_up
+from listenerlab.catalogue.problem import Problem
+from listenerlab.kafka import keys
+from listenerlab.kafka.broker import Broker, Setting, Version
 from listenerlab.readers.container import Container
+from listenerlab.readers.decoding import as_properties
 from listenerlab.readers.dialects import defaults, mapped, needs, properties, refusal, with_file
+from listenerlab.trace import Unknown
 
 _ALIASES = (keys.LISTENERS, keys.ADVERTISED, keys.MAP, keys.INTER_BROKER, keys.OFFSETS_FACTOR)
 _ALIASES_BY_ERA = {
@@ -53,12 +57,12 @@ def read(container: Container, version: Version | None) -> Broker:
     problem = (
         _old_refusal(container, settings) if era == "old" else _refusal(container, settings, era)
     )
-    file = container.mounted("/bitnami/kafka/config/server.properties")
+    file = container.mounted("/bitnami/kafka/config/server.properties", as_properties)
     prefix = "" if file else "KAFKA_CFG_"
     if file:
         settings, ignored, problem = properties(file), settings | ignored, None
     else:
-        file = container.mounted("/opt/bitnami/kafka/config/server.properties")
+        file = container.mounted("/opt/bitnami/kafka/config/server.properties", as_properties)
         settings = (properties(file) or defaults(base)) | settings
     named = container.value("KAFKA_KRAFT_CLUSTER_ID") or container.value("KAFKA_CLUSTER_ID")
     cluster_id = named or f"random for {container.name}"
@@ -70,15 +74,13 @@ def _old_refusal(container: Container, settings: dict[str, Setting]) -> Problem 
     listeners = "".join(
         settings[key].value for key in (keys.LISTENERS, keys.MAP) if key in settings
     )
-    allowed = container.value("ALLOW_PLAINTEXT_LISTENER").lower() in ("yes", "true", "1")
-    if (
-        allowed
-        or re.search("SSL|SASL", listeners)
-        or "<$" in container.value("ALLOW_PLAINTEXT_LISTENER")
-    ):
+    variable = "ALLOW_PLAINTEXT_LISTENER"
+    value = container.value(variable)
+    allowed = value.lower() in ("yes", "true", "1") or Unknown.within(value)
+    if allowed or re.search("SSL|SASL", listeners):
         return None
-    message = "The image needs ALLOW_PLAINTEXT_LISTENER=yes for a plaintext listener."
-    return refusal(container, message, "ALLOW_PLAINTEXT_LISTENER")
+    message = start_up.PLAINTEXT_NOT_ALLOWED if value else start_up.NEEDS_PLAINTEXT_ALLOWED
+    return refusal(container, message, variable)
 
 
 def _refusal(container: Container, settings: dict[str, Setting], era: str) -> Problem | None:
@@ -93,8 +95,7 @@ def _refusal(container: Container, settings: dict[str, Setting], era: str) -> Pr
     migrating = "zookeeper.metadata.migration.enable" in settings
     if era == "3" and not missing(keys.ZOOKEEPER) and not migrating:
         origin = settings[keys.ZOOKEEPER].origin
-        message = "The image refuses KRaft and ZooKeeper settings together."
-        return refusal(container, message, origin.name if origin else "", "Keep one of them.")
+        return refusal(container, start_up.REFUSES_BOTH_MODES, origin.name if origin else "")
     if "controller" in settings[keys.ROLES].value:
         return missing(keys.CONTROLLER_NAMES, keys.LISTENERS)
     return None

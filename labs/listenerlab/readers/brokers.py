@@ -6,22 +6,18 @@ Commands are only searched for familiar shapes. Nothing is run.
 import re
 from dataclasses import replace
 
+from listenerlab.catalogue import assumptions, unknowns
+from listenerlab.catalogue.problem import Problem
+from listenerlab.catalogue.start_up import UNFORMATTED
+from listenerlab.deployment import Inputs
 from listenerlab.errors import BadInput
-from listenerlab.model.deployment import (
-    Broker,
-    Inputs,
-    Origin,
-    Problem,
-    Service,
-    Setting,
-    Version,
-    computed,
-)
-from listenerlab.model.nodes import NEWEST, judge
+from listenerlab.kafka.broker import NEWEST, Broker, Setting, Version
 from listenerlab.readers import bitnami, dialects, redpanda
 from listenerlab.readers.container import Container, Image
+from listenerlab.readers.decoding import as_script
+from listenerlab.trace import Origin
+from listenerlab.trace.unknown import computed
 
-_DOCTOR = "Check the server.properties that it ends up with, or run `listenerlab doctor`."
 _IMAGE_SCRIPT = re.compile(
     r"/etc/(?:confluent|kafka)/docker/run\b|(?:/opt/bitnami/scripts/kafka)?(?<![\w-])/(?:run|entrypoint)\.sh"
     r"|/opt/bitnami/scripts/kafka/\w+\.sh|\bstart-kafka\.sh|\bkafka-run(?:-with-zookeeper)?(?![\w-])"
@@ -78,20 +74,14 @@ def read_broker(container: Container, inputs: Inputs, notes: list[str]) -> Broke
         broker = _READERS[dialect](container, version)
     rest = _ASSIGNMENT.sub("", _OVERRIDE.sub("", _IMAGE_SCRIPT.sub("", _ECHO.sub("", script))))
     if container.unread:
-        return _opaque(broker, container.unread[0]._replace(remedy="Put that file in place."))
+        return _opaque(broker, container.unread[0])
     if _EDITS.search(rest) or (script and not direct and not _IMAGE_SCRIPT.search(script)):
-        message = "Its command may change the configuration before Kafka starts."
-        return _opaque(broker, Problem("unknown", message, container.command_at, remedy=_DOCTOR))
-    if "kafka-storage" in script and broker.refusal and broker.refusal.rule == "unformatted":
+        return _opaque(broker, unknowns.COMMAND_EDITS.format().at(container.command_at))
+    if "kafka-storage" in script and broker.refusal and broker.refusal.rule is UNFORMATTED:
         broker = replace(broker, refusal=None)
     if guessed:
-        message = "Its image is not one whose handling of variables is known."
-        remedy = "Pass --dialect with the image that it is built on."
-        doubt = Problem("unknown", message, container.origin, remedy=remedy)
-        # Such an image may supply what is missing, so a refusal would prove nothing.
-        broker = replace(broker, refusal=None, doubt=doubt)
-        refused = judge(Service(container.name, container.origin), broker).refusal
-        return replace(broker, opaque=bool(refused))
+        doubt = unknowns.IMAGE_UNKNOWN.format().at(container.origin)
+        return replace(broker, refusal=None, doubt=doubt, guessed=True)
     return broker
 
 
@@ -117,7 +107,7 @@ def _tagged_version(image: Image, notes: list[str]) -> Version | None:
         return None
     version = image.kafka_version(image.dialect or "")
     if version is None and image.tag == "latest" and image.name != "listenerlab":
-        notes.append(f"{image.name}:latest is Kafka {NEWEST[0]}.{NEWEST[1]}. See --kafka-version.")
+        notes.append(assumptions.LATEST.format(image=image.name, major=NEWEST[0], minor=NEWEST[1]))
         return NEWEST
     return version
 
@@ -128,7 +118,7 @@ def _with_scripts(container: Container) -> str:
     def written_out(match: re.Match[str]) -> str:
         path = match[0] if "/" in match[0] else f"/usr/local/bin/{match[0]}"
         try:
-            file = container.mounted(path)
+            file = container.mounted(path, as_script)
         except BadInput:  # A program, and no script.
             file = None
         return re.sub(r"(?m)^[ \t]*#.*", "", file.text) if file and file.text else match[0]

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from listenerlab.errors import BadInput
-from listenerlab.model.deployment import Setting, unset
+from listenerlab.kafka.broker import Setting
+from listenerlab.readers.decoding import as_env
 from listenerlab.readers.sources import Sources
 from listenerlab.readers.variables import interpolate, parse_env, parse_raw_env
-from listenerlab.readers.yaml_tree import Tree, parse_yaml
+from listenerlab.readers.yaml_tree import Tree, as_yaml, parse_yaml
+from listenerlab.trace.unknown import unset
 
 _REPLACED = ("command", "entrypoint")
 _MAX_FILES = 200
@@ -96,7 +98,7 @@ class Project:
 
     def _documents(self, name: str, at: Tree | None = None) -> list[Tree]:
         if name not in self._parsed:
-            text = self.sources.read(name)
+            text = self.sources.read(name, as_yaml)
             if text is None or len(self._parsed) > _MAX_FILES:
                 cause = f"{at.origin if at else name}: cannot read {name}."
                 raise BadInput(
@@ -152,7 +154,7 @@ class Project:
         for name, item in files.items():
             options = item if isinstance(item.value, dict) else item._replace(value=None)
             outer = known | dict(service.scope(item))
-            if (text := self.sources.read(name)) is None:
+            if (text := self.sources.read(name, as_env)) is None:
                 if service.flag(options.get("required"), default=True):
                     missing.append(item._replace(value=name))
             elif service.text(options.get("format")) == "raw":
@@ -167,7 +169,7 @@ def read_variables(
 ) -> dict[str, str]:
     defaults: dict[str, Setting] = {}
     for name in map(os.path.normpath, env_files):
-        defaults |= parse_env(sources.read(name) or "", name, environ, defaults)
+        defaults |= parse_env(sources.read(name, as_env) or "", name, environ, defaults)
     return {key: each.value for key, each in defaults.items()} | dict(environ)
 
 

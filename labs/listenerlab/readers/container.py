@@ -4,7 +4,11 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from listenerlab.model.deployment import Origin, Port, Problem, Setting, Version
+from listenerlab.catalogue.problem import Problem
+from listenerlab.kafka.broker import LATEST_PATCH, Setting, Version
+from listenerlab.networks.layout import Port
+from listenerlab.readers.decoding import Decode
+from listenerlab.trace import Origin
 
 # A dialect, and the images that speak it, under any registry or mirror.
 _DIALECTS = {
@@ -20,7 +24,6 @@ DIALECTS = tuple(_DIALECTS)
 # The last releases of images that are no longer made.
 _LAST: dict[str, Version] = {"bitnami": (4, 0, 0), "wurstmeister": (2, 8, 1)}
 _CONFLUENT = {3: (0, 10), 4: (1, 0), 5: (2, 0), 6: (2, 6), 7: (3, 0), 8: (4, 0)}
-LATEST_PATCH = 99
 
 
 class Image(NamedTuple):
@@ -85,7 +88,7 @@ class Container(NamedTuple):
     environment: Mapping[str, Setting]
     words: tuple[str, ...]
     command_at: Origin
-    mounted: Callable[[str], Mounted | None] = lambda path: None
+    mounted: Callable[[str, Decode], Mounted | None] = lambda path, decode: None
     ports: tuple[Port, ...] = ()
     unread: tuple[Problem, ...] = ()
 

@@ -1,54 +1,79 @@
-"""Bytes to text, however the file was saved."""
+"""Bytes to text. Each format is decoded in the one way that its real reader decodes it."""
 
-import codecs
+import re
+from collections.abc import Callable
 from pathlib import Path
 
 from listenerlab.errors import BadInput
 
 MAX_BYTES = 5_000_000
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+Decode = Callable[[bytes, str], str]
+"""From a file's bytes, and its name for error messages, to text whose lines end in `\\n`."""
 
 
-def load(path: str | Path) -> str:
-    """The text of a file, as `decode` gives it."""
+def load(path: str | Path) -> bytes:
     try:
         with Path(path).open("rb") as file:
-            return decode(file.read(MAX_BYTES + 1), str(path))
+            return limited(file.read(MAX_BYTES + 1), str(path))
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.", "Check the path.") from None
 
 
-def decode(data: bytes | str, name: str) -> str:
-    """Text with no byte order mark, whose lines end in `\\n`. `name` is for error messages."""
+def limited(data: bytes, name: str) -> bytes:
     if len(data) > MAX_BYTES:
         raise BadInput(f"{name} is larger than 5 MB.", "Give a configuration file.")
-    text = data if isinstance(data, str) else _text(data, name)
+    return data
+
+
+def outline(data: bytes) -> str:
+    """Only the ASCII in a file. It shows what format the file is, and so how to decode it."""
+    return _unix(data.replace(b"\0", b"").decode("ascii", "ignore"))
+
+
+def as_properties(data: bytes, name: str) -> str:
+    """Kafka hands the bytes to Java's Properties.load, which takes them for ISO-8859-1."""
+    return lines_of(data.decode("iso-8859-1"), name)
+
+
+def as_env(data: bytes, name: str) -> str:
+    """Compose drops a byte order mark, and lets bytes that are not UTF-8 pass."""
+    return lines_of(data.decode("utf-8-sig", "replace"), name)
+
+
+def as_script(data: bytes, name: str) -> str:
+    """A shell reads bytes, and all that we look for in a script is ASCII."""
+    return lines_of(data.decode("utf-8", "replace"), name)
+
+
+def as_kcat(data: bytes, name: str) -> str:
+    """kcat passes bytes on as they are, so one that is not UTF-8 is kept for the password."""
+    return lines_of(data.decode("utf-8", "surrogateescape"), name)
+
+
+def lines_of(text: str, name: str) -> str:
     if "\0" in text:
-        raise BadInput(f"{name} is not a text file.", "Give a configuration file.")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        raise _not_text(name)
+    return _unix(text)
 
 
-def _text(data: bytes, name: str) -> str:
-    wide = next((codec for mark, codec in _MARKS if data.startswith(mark)), _unmarked(data))
-    try:
-        return data.decode(wide or "utf-8")
-    except UnicodeDecodeError:
-        if wide:
-            raise BadInput(f"{name} is not a text file.", "Save it as UTF-8.") from None
-    # Some legacy code page. Settings are ASCII in all of them, and only comments suffer.
-    return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+def not_utf8(data: bytes, name: str, position: int) -> BadInput:
+    """The error for a decoder that stopped at this position."""
+    if b"\0" in data:
+        return _not_text(name)
+    line = data.count(b"\n", 0, position) + 1
+    return BadInput(
+        f"{name}:{line}: this line is not UTF-8, so the program that reads the file refuses it.",
+        "Save the file as UTF-8.",
+    )
 
 
-def _unmarked(data: bytes) -> str | None:
-    """UTF-16 without a mark gives itself away: ASCII leaves every other byte zero."""
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if max(even, odd) <= len(data) // 8:
-        return None
-    return "utf-16-le" if odd > even else "utf-16-be"
+def _not_text(name: str) -> BadInput:
+    return BadInput(
+        f"{name} is not a text file, or is in UTF-16 or UTF-32, which its real reader cannot use.",
+        "Give a configuration file, and save it as UTF-8.",
+    )
+
+
+def _unix(text: str) -> str:
+    return re.sub("\r\n?", "\n", text)

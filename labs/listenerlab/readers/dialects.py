@@ -4,9 +4,15 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from listenerlab.model import config as keys
-from listenerlab.model.deployment import Broker, Origin, Problem, Setting, Version, computed
+from listenerlab.catalogue import start_up, unknowns
+from listenerlab.catalogue.problem import Message, Problem
+from listenerlab.kafka import keys
+from listenerlab.kafka.broker import Broker, Setting, Version
+from listenerlab.kafka.listener import PROTOCOLS
 from listenerlab.readers.container import Container, Mounted
+from listenerlab.readers.decoding import as_properties, as_script
+from listenerlab.trace import Origin
+from listenerlab.trace.unknown import computed
 
 Settings = dict[str, Setting]
 
@@ -19,7 +25,7 @@ _KRAFT_SAMPLE = {
     keys.ADVERTISED: "PLAINTEXT://localhost:9092",
     keys.INTER_BROKER: "PLAINTEXT",
     keys.CONTROLLER_NAMES: "CONTROLLER",
-    keys.MAP: ",".join(["CONTROLLER:PLAINTEXT", *(f"{name}:{name}" for name in keys.PROTOCOLS)]),
+    keys.MAP: ",".join(["CONTROLLER:PLAINTEXT", *(f"{name}:{name}" for name in PROTOCOLS)]),
     keys.OFFSETS_FACTOR: "1",
 }
 _ZOOKEEPER_SAMPLE = {"broker.id": "0", keys.ZOOKEEPER: "localhost:2181", keys.OFFSETS_FACTOR: "1"}
@@ -61,10 +67,10 @@ def properties(file: Mounted | None) -> Settings:
 
 
 def with_file(broker: Broker, file: Mounted | None, at: Origin) -> Broker:
-    """A broker cannot be judged without the file that is mounted into it."""
+    """Nothing can be said of a broker without the file that is mounted into it."""
     if not file or file.text is not None:
         return broker
-    doubt = Problem("unknown", f"Cannot read {file.name}.", at, remedy="Put that file in place.")
+    doubt = unknowns.FILE_UNREAD.format(file=file.name).at(at)
     return replace(broker, refusal=None, doubt=doubt, opaque=True)
 
 
@@ -88,15 +94,17 @@ def mapped(
     return settings, ignored
 
 
-def refusal(container: Container, message: str, variable: str = "", remedy: str = "") -> Problem:
+def refusal(container: Container, message: Message, variable: str) -> Problem:
+    """The image's own script stops at `variable`."""
     setting = container.environment.get(variable)
-    remedy = remedy or f"{'Change' if setting and setting.value else 'Set'} {variable}."
-    return Problem("image-refuses", message, setting.origin if setting else None, variable, remedy)
+    return message.format(variable=variable).at(setting.origin if setting else None, variable)
 
 
-def needs(container: Container, *variables: str, why: str = "") -> Problem | None:
+def needs(
+    container: Container, *variables: str, message: Message = start_up.NEEDS
+) -> Problem | None:
     missing = next((name for name in variables if not container.value(name)), None)
-    return refusal(container, f"The image needs {missing}{why}.", missing) if missing else None
+    return refusal(container, message, missing) if missing else None
 
 
 def generic(container: Container, version: Version | None) -> Broker:
@@ -118,31 +126,28 @@ def _script_refusal(container: Container, settings: Settings) -> Problem | None:
     variable = "KAFKA_ADVERTISED_LISTENERS"
     advertised = container.value(variable)
     if advertised and container.value("KAFKA_PROCESS_ROLES") == "controller":
-        return refusal(
-            container, f"The image refuses {variable} on a controller.", variable, "Remove it."
-        )
+        return refusal(container, start_up.REFUSES_ON_CONTROLLER, variable)
     stores = ["KEYSTORE_FILENAME", "KEY_CREDENTIALS", "KEYSTORE_CREDENTIALS"]
     if container.value("KAFKA_SSL_CLIENT_AUTH") in ("required", "requested"):
         stores += ["TRUSTSTORE_FILENAME", "TRUSTSTORE_CREDENTIALS"]
     problem = None
     if "SSL://" in advertised:
-        why = " when a listener's name ends in SSL"
-        problem = needs(container, *(f"KAFKA_SSL_{name}" for name in stores), why=why)
+        variables = (f"KAFKA_SSL_{name}" for name in stores)
+        problem = needs(container, *variables, message=start_up.NEEDS_FOR_SSL)
     if "SASL_" in advertised.rpartition("://")[0]:
-        problem = problem or needs(container, "KAFKA_OPTS", why=" when a listener's name has SASL_")
+        problem = problem or needs(container, "KAFKA_OPTS", message=start_up.NEEDS_FOR_SASL)
     roles, voters = (settings.get(key, Setting("")) for key in (keys.ROLES, keys.VOTERS))
     if not problem and "controller" in roles.value and not voters.value:
-        message = f"The image cannot format a controller's storage without {keys.VOTERS}."
-        return Problem("unformatted", message, settings.get(keys.QUORUM_SERVERS, roles).origin)
+        return start_up.CANNOT_FORMAT.format().at(settings.get(keys.QUORUM_SERVERS, roles).origin)
     return problem
 
 
 def apache(container: Container, version: Version | None) -> Broker:
     broker = generic(container, version)
-    file = container.mounted("/mnt/shared/config/server.properties")
+    file = container.mounted("/mnt/shared/config/server.properties", as_properties)
     settings = properties(file) | dict(broker.settings)
     if not settings and not file and not broker.ignored.keys() & _KRAFT_SAMPLE.keys():
-        file = container.mounted("/etc/kafka/docker/server.properties")
+        file = container.mounted("/etc/kafka/docker/server.properties", as_properties)
         settings = properties(file) or defaults(_KRAFT_SAMPLE)
     broker = replace(
         broker,
@@ -159,7 +164,7 @@ def apache(container: Container, version: Version | None) -> Broker:
 
 def confluent(container: Container, version: Version | None) -> Broker:
     broker, roles = generic(container, version), container.value("KAFKA_PROCESS_ROLES")
-    wanted = ["KAFKA_ADVERTISED_LISTENERS"] * (roles != "controller")
+    wanted = [] if roles == "controller" else ["KAFKA_ADVERTISED_LISTENERS"]
     if version and version >= (4, 0):
         wanted.insert(0, "KAFKA_PROCESS_ROLES")
     # KRaft came to these scripts in 7.4.
@@ -167,7 +172,7 @@ def confluent(container: Container, version: Version | None) -> Broker:
     problem = needs(container, *wanted, "CLUSTER_ID" if kraft else "KAFKA_ZOOKEEPER_CONNECT")
     for old in ("KAFKA_ADVERTISED_PORT", "KAFKA_ADVERTISED_HOST", "KAFKA_HOST", "KAFKA_PORT"):
         if container.value(old):
-            problem = problem or refusal(container, f"The image refuses {old}.", old, "Remove it.")
+            problem = problem or refusal(container, start_up.REFUSES, old)
     problem = problem or _script_refusal(container, dict(broker.settings))
     return replace(broker, dialect="confluent", refusal=problem)
 
@@ -194,9 +199,9 @@ def wurstmeister(container: Container, version: Version | None) -> Broker:
             settings["advertised.host.name"] = Setting(computed("HOSTNAME_COMMAND"), at)
         else:
             problem = problem or needs(container, "KAFKA_LISTENERS")
-        if keys.ADVERTISED not in settings and container.mounted("/var/run/docker.sock"):
+        if keys.ADVERTISED not in settings and container.mounted("/var/run/docker.sock", as_script):
             settings.setdefault("advertised.port", _asked_of_docker(container))
-    file = container.mounted("/opt/kafka/config/server.properties")
+    file = container.mounted("/opt/kafka/config/server.properties", as_properties)
     base = properties(file) or defaults(_ZOOKEEPER_SAMPLE)
     settings = base | {"broker.id": Setting("-1")} | settings
     broker = Broker(
@@ -218,7 +223,7 @@ def started_directly(
 ) -> Broker:
     """`kafka-server-start.sh PATH --override ...`, which no image's script has a hand in."""
     file = container.mounted(
-        path if path.startswith("/") else f"/opt/kafka/{path.removeprefix('./')}"
+        path if path.startswith("/") else f"/opt/kafka/{path.removeprefix('./')}", as_properties
     )
     sample = {}
     if not file and path.endswith("config/kraft/server.properties"):
@@ -226,6 +231,6 @@ def started_directly(
     elif not file and path.endswith("config/server.properties") and version:
         sample = _ZOOKEEPER_SAMPLE if version < (4, 0) else _KRAFT_SAMPLE
     elif not file:
-        file = Mounted(f"{path}, which is inside the container", None)
+        file = Mounted(unknowns.INSIDE_THE_CONTAINER.format(path=path), None)
     broker = Broker("properties", version, defaults(sample) | properties(file) | overrides)
     return with_file(broker, file, container.command_at)

@@ -2,21 +2,25 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from listenerlab.catalogue import assumptions
+from listenerlab.deployment import Deployment, Inputs, Service
 from listenerlab.errors import BadInput
-from listenerlab.model.deployment import Broker, Deployment, Inputs, Origin, Service, Version
-from listenerlab.model.topology import HOST
+from listenerlab.kafka.broker import LATEST_PATCH, Broker, Version
+from listenerlab.networks.layout import Layout
 from listenerlab.readers import dialects
 from listenerlab.readers.brokers import read_environment
 from listenerlab.readers.compose import Project, dotenvs, read_variables
-from listenerlab.readers.container import DIALECTS, LATEST_PATCH, Mounted
-from listenerlab.readers.decoding import decode, load
+from listenerlab.readers.container import DIALECTS, Mounted
+from listenerlab.readers.decoding import Decode, as_env, as_properties, limited, load, outline
 from listenerlab.readers.services import read_services
 from listenerlab.readers.sources import Sources
 from listenerlab.readers.variables import parse_env
+from listenerlab.readers.yaml_tree import as_yaml
+from listenerlab.trace import HOST, Origin
 
 _COMPOSE_NAMES = ("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml")
 _OVERRIDE_NAMES = tuple(
@@ -51,9 +55,9 @@ def read_file(
     """
     environ = dict(os.environ if environ is None else environ)
     paths = _paths(Path(path), [Path(each) for each in overrides], environ)
-    texts = {os.path.normpath(each): load(each) for each in paths}
+    saved = {os.path.normpath(each): load(each) for each in paths}
     options = tuple(profiles), _version(kafka_version), _dialect(dialect)
-    return read(Inputs(tuple(texts), texts, environ, *options, on_disk=True))
+    return _first_reading(Inputs(tuple(saved), "", {}, environ, *options, on_disk=True), saved)
 
 
 def _paths(first: Path, overrides: list[Path], environ: Mapping[str, str]) -> list[Path]:
@@ -76,7 +80,7 @@ def _present(folder: Path, names: Sequence[str]) -> list[Path]:
 
 def _listed(folder: Path, environ: Mapping[str, str]) -> list[Path]:
     """The files that COMPOSE_FILE names for a project in `folder`."""
-    variables = read_variables(Sources({}, on_disk=True), dotenvs(folder, environ), environ)
+    variables = read_variables(Sources({}, {}, on_disk=True), dotenvs(folder, environ), environ)
     separator = variables.get("COMPOSE_PATH_SEPARATOR") or os.pathsep
     return [folder / name for name in variables.get("COMPOSE_FILE", "").split(separator) if name]
 
@@ -92,11 +96,16 @@ def read_text(
     dialect: str | None = None,
     on_disk: bool = False,
 ) -> Deployment:
-    """Read pasted text. What it refers to, such as `.env`, is in `files`, or else `on_disk`."""
-    name = os.path.normpath(name)
-    texts = {os.path.normpath(n): decode(t, n) for n, t in {**(files or {}), name: text}.items()}
+    """Read pasted text. What it refers to, such as `.env`, is in `files`, or else `on_disk`.
+
+    Text stands for the file that it would be if it were saved as UTF-8.
+    """
+    name, saved = os.path.normpath(name), {}
+    for each, content in {**(files or {}), name: text}.items():
+        data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
+        saved[os.path.normpath(each)] = limited(data, each)
     options = tuple(profiles), _version(kafka_version), _dialect(dialect)
-    return read(Inputs((name,), texts, dict(environ or {}), *options, on_disk=on_disk))
+    return _first_reading(Inputs((name,), "", {}, dict(environ or {}), *options, on_disk), saved)
 
 
 def _version(text: str | None) -> Version | None:
@@ -118,10 +127,19 @@ def _dialect(name: str | None) -> str | None:
 
 
 def read(inputs: Inputs) -> Deployment:
-    name = inputs.names[0]
-    text = inputs.texts[name]
-    is_compose = _COMPOSE.search(text)
+    """Read a Deployment's inputs again, as after an edit to their texts."""
+    return _FORMATS[inputs.format].read(inputs, Sources(inputs.texts, {}, inputs.on_disk))
 
+
+def _first_reading(inputs: Inputs, saved: dict[str, bytes]) -> Deployment:
+    name = inputs.names[0]
+    kind = _format(outline(saved[name]), name)
+    texts = {name: _FORMATS[kind].decode(saved[name], name)}
+    sources = Sources(texts, saved, inputs.on_disk)
+    return _FORMATS[kind].read(inputs._replace(format=kind, texts=texts), sources)
+
+
+def _format(text: str, name: str) -> str:
     def where(match: re.Match[str]) -> Origin:
         return Origin(name, text.count("\n", 0, match.end()) + 1)
 
@@ -130,22 +148,30 @@ def read(inputs: Inputs) -> Deployment:
             f"{where(match)}: this is a Kubernetes manifest.",
             "Kubernetes is not modelled. Run `listenerlab doctor` from where the client stands.",
         )
-    if not is_compose and not re.search(_INDENT + "image: ", text):
-        if _PROPERTIES.search(text):
-            settings = dialects.properties(Mounted(name, text))
-            return _on_the_host(Broker("properties", inputs.kafka_version, settings), inputs)
-        if _ENV.search(text):
-            environment = parse_env(text, name, inputs.environ)
-            note = (
-                "An env file shows no ports or networks, so the broker is taken to run on the host."
-            )
-            return _on_the_host(read_environment(environment, inputs), inputs, note)
-        if match := _CLIENT.search(text):
-            raise BadInput(
-                f"{where(match)}: these are a client's settings.",
-                "Give the broker's file, or pass this one to `listenerlab doctor -F`.",
-            )
-    return _compose(inputs, bool(is_compose))
+    if _COMPOSE.search(text) or re.search(_INDENT + "image: ", text):
+        return "compose"
+    if _PROPERTIES.search(text):
+        return "properties"
+    if _ENV.search(text):
+        return "env"
+    if match := _CLIENT.search(text):
+        raise BadInput(
+            f"{where(match)}: these are a client's settings.",
+            "Give the broker's file, or pass this one to `listenerlab doctor -F`.",
+        )
+    return "compose"  # Its reader says what is lacking.
+
+
+def _properties(inputs: Inputs, sources: Sources) -> Deployment:
+    name = inputs.names[0]
+    settings = dialects.properties(Mounted(name, inputs.texts[name]))
+    return _on_the_host(Broker("properties", inputs.kafka_version, settings), inputs)
+
+
+def _env(inputs: Inputs, sources: Sources) -> Deployment:
+    name = inputs.names[0]
+    environment = parse_env(inputs.texts[name], name, inputs.environ)
+    return _on_the_host(read_environment(environment, inputs), inputs, assumptions.ENV_FILE)
 
 
 def _on_the_host(broker: Broker, inputs: Inputs, *notes: str) -> Deployment:
@@ -155,16 +181,16 @@ def _on_the_host(broker: Broker, inputs: Inputs, *notes: str) -> Deployment:
             "Check one file at a time.",
         )
     service = Service("broker", Origin(inputs.names[0], 1), shares=HOST, broker=broker)
-    return Deployment({service.name: service}, {}, False, notes, inputs)
+    return Deployment({service.name: service}, Layout("host"), notes, inputs)
 
 
-def _compose(inputs: Inputs, looks_right: bool) -> Deployment:
-    name, sources = inputs.names[0], Sources(inputs.texts, inputs.on_disk)
+def _compose(inputs: Inputs, sources: Sources) -> Deployment:
+    name = inputs.names[0]
     unrelated = BadInput(f"{name}:1: it has no Compose services and no broker settings.", _WANTED)
     try:
         project = Project(sources, inputs.names, inputs.environ)
     except BadInput:
-        if looks_right or name.endswith((".yaml", ".yml", ".json")):
+        if _COMPOSE.search(inputs.texts[name]) or name.endswith((".yaml", ".yml", ".json")):
             raise
         raise unrelated from None
     if not project.services:
@@ -176,4 +202,17 @@ def _compose(inputs: Inputs, looks_right: bool) -> Deployment:
             "Add the file that defines the broker to the command line.",
         )
     notes = tuple(dict.fromkeys(sources.notes))
-    return Deployment(services, networks, True, notes, replace(inputs, texts=sources.texts))
+    layout = Layout("docker", networks)
+    return Deployment(services, layout, notes, inputs._replace(texts=sources.texts))
+
+
+class _Format(NamedTuple):
+    decode: Decode
+    read: Callable[[Inputs, Sources], Deployment]
+
+
+_FORMATS = {
+    "compose": _Format(as_yaml, _compose),
+    "properties": _Format(as_properties, _properties),
+    "env": _Format(as_env, _env),
+}

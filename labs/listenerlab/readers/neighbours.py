@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from listenerlab.deployment import Client, Service
 from listenerlab.errors import BadInput
-from listenerlab.model.address import Address
-from listenerlab.model.bootstrap import parse_bootstrap
-from listenerlab.model.config import PROTOCOLS
-from listenerlab.model.deployment import Broker, ClientSetting, Service
+from listenerlab.kafka.bootstrap import parse_bootstrap
+from listenerlab.kafka.broker import Broker
+from listenerlab.kafka.client import ClientSettings
+from listenerlab.kafka.listener import PROTOCOLS
 from listenerlab.readers.container import Container
-from listenerlab.readers.variables import is_open
+from listenerlab.trace import Address, Origin, Unknown
 
 _BOOTSTRAP_VARIABLE = re.compile(
     r"BOOTSTRAP_?(SERVERS?|ADDRESS(ES)?|BROKERS?|HOSTS?|URLS?)$"
@@ -59,7 +60,7 @@ def describe(service: Service, container: Container) -> Service:
 
 def beside_kafka(container: Container, broker: Broker) -> frozenset[int]:
     """The ports on which a broker's container speaks something else."""
-    if broker.dialect == "redpanda":  # The admin API, schema registry, HTTP proxy and RPC.
+    if broker.is_redpanda:  # The admin API, schema registry, HTTP proxy and RPC.
         return frozenset({9644, 8081, 8082, 33145})
     jmx = container.value("KAFKA_JMX_PORT") or container.value("JMX_PORT")
     return frozenset({int(jmx)} if re.fullmatch("[0-9]{1,5}", jmx) else ())
@@ -72,7 +73,7 @@ def _serves(container: Container, usual: tuple[int, ...]) -> frozenset[int] | No
     ports = set() if moved else {*usual, *(port.target for port in container.ports)}
     for name, (value, _) in container.environment.items():
         if re.search(r"PORT|LISTENERS|^ZOO_(SERVERS|CFG)", name):
-            if is_open(value):
+            if Unknown.within(value):
                 return None
             ports |= {int(number) for number in re.findall(r"\b[0-9]{4,5}\b", value)}
     return frozenset(ports)
@@ -84,7 +85,7 @@ def _forwards(container: Container) -> dict[int, Address]:
     return {int(route[1]): Address(route[2], int(route[3])) for route in routes if route}
 
 
-def _clients(container: Container, script: str) -> Iterator[ClientSetting]:
+def _clients(container: Container, script: str) -> Iterator[Client]:
     names = {name: re.sub(r"[.-]", "_", name).upper() for name in container.environment}
     protocols = {
         container.value(name).strip().upper()
@@ -92,20 +93,25 @@ def _clients(container: Container, script: str) -> Iterator[ClientSetting]:
         if re.search(r"SECURITY_?PROTOCOL$", plain)
     }
     protocol = protocols.pop() if len(protocols) == 1 and protocols <= set(PROTOCOLS) else None
+
+    def client(bootstrap: str, origin: Origin) -> Client:
+        settings = ClientSettings(bootstrap, protocol or "PLAINTEXT", protocol_known=bool(protocol))
+        return Client(settings, origin)
+
     for name, (value, origin) in container.environment.items():
         bootstrap = _BOOTSTRAP_VARIABLE.search(names[name][:200]) and "QUORUM" not in names[name]
         for each in [value.strip()] if bootstrap else _EMBEDDED.findall(value):
             if origin and _is_bootstrap(each, open_too=bool(bootstrap)):
-                yield ClientSetting(each, origin, protocol)
+                yield client(each, origin)
     for match in _BOOTSTRAP_FLAG.finditer(f"{container.image.name} {script}"):
         flag, value = match[1] or match[3], match[2] or match[4]
         if _is_bootstrap(value, open_too=False):
-            yield ClientSetting(value, container.command_at._replace(name=flag), protocol)
+            yield client(value, container.command_at._replace(name=flag))
 
 
 def _is_bootstrap(value: str, open_too: bool) -> bool:
     """Only what is plainly HOST:PORT, because other values under such names may be anything."""
-    if is_open(value):
+    if Unknown.within(value):
         return open_too and "@" not in value
     if not re.search(r":[0-9]+[\"']?$", value) or value.startswith("http"):
         return False

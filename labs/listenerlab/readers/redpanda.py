@@ -2,11 +2,14 @@
 
 import re
 
-from listenerlab.model import config as keys
-from listenerlab.model.deployment import Broker, Origin, Problem, Setting, computed
+from listenerlab.catalogue import unknowns, validation
+from listenerlab.kafka import keys
+from listenerlab.kafka.broker import Broker, Setting
 from listenerlab.readers.container import Container
 from listenerlab.readers.dialects import with_file
-from listenerlab.readers.yaml_tree import Tree, parse_yaml
+from listenerlab.readers.yaml_tree import Tree, as_yaml, parse_yaml
+from listenerlab.trace import Origin
+from listenerlab.trace.unknown import MARK, computed
 
 _SHELL = re.compile(r"(?<!<)\$(?:\([^()]*\)|\{[^{}]*\}|\w+)|`[^`]*`")
 _UNNAMED = "DEFAULT"
@@ -16,7 +19,7 @@ def read(container: Container) -> Broker | None:
     script = _SHELL.sub(computed("command"), container.script[:50_000])
     if script and not re.search(r"(^|\bredpanda\S{0,20}\s+)start\b", script):
         return None
-    file = container.mounted("/etc/redpanda/redpanda.yaml")
+    file = container.mounted("/etc/redpanda/redpanda.yaml", as_yaml)
     documents = parse_yaml(file.text, file.name) if file and file.text else []
     section = documents[0].get("redpanda") if documents else Tree(None, container.origin)
 
@@ -33,12 +36,9 @@ def read(container: Container) -> Broker | None:
     if told:
         settings[keys.ADVERTISED] = _listeners(told)
         if "://0.0.0.0:" in settings[keys.ADVERTISED].value:
-            problem = Problem("advertises-wildcard", "It advertises 0.0.0.0.", told.origin)
+            problem = validation.REDPANDA_WILDCARD.format().at(told.origin)
     elif not documents and "://" in bound.value:
-        remedy = "Add --advertise-kafka-addr."
-        doubt = Problem(
-            "unknown", "Its listeners have no advertised address.", bound.origin, remedy=remedy
-        )
+        doubt = unknowns.REDPANDA_UNADVERTISED.format().at(bound.origin)
     elif not documents:
         # The file that the image ships advertises this, under no name.
         settings[keys.ADVERTISED] = _listeners(Setting("127.0.0.1:9092"))
@@ -52,15 +52,12 @@ def read(container: Container) -> Broker | None:
         ",".join(f"{n}:{'SSL' if n in secure else 'PLAINTEXT'}" for n in names)
     )
     if seeds := given("seeds", "REDPANDA_SEEDS", "seed_servers"):
-        settings["seeds"] = _listeners(seeds, 33145)
+        settings[keys.SEEDS] = _listeners(seeds, 33145)
     if number := re.search(r"--node-id[=\s]+[\"']?([0-9]+)", script):
         settings["node.id"] = Setting(number[1], container.command_at)
     broker = Broker("redpanda", None, settings, refusal=problem, doubt=doubt)
     if re.search(r"--set[=\s]+[\"']?redpanda\.(advertised_)?kafka_api", script):
-        remedy = "Use --kafka-addr and --advertise-kafka-addr, or run `listenerlab doctor`."
-        doubt = Problem(
-            "unknown", "--set changes its listeners.", container.command_at, remedy=remedy
-        )
+        doubt = unknowns.REDPANDA_SET.format().at(container.command_at)
         return Broker("redpanda", None, settings, doubt=doubt, opaque=True)
     return with_file(broker, file, container.origin)
 
@@ -82,5 +79,5 @@ def _from_yaml(tree: Tree) -> Setting | None:
 def _listeners(setting: Setting, port: int = 9092) -> Setting:
     entries = (entry.strip() for entry in setting.value.split(",") if entry.strip())
     named = (entry if "://" in entry else f"{_UNNAMED}://{entry}" for entry in entries)
-    whole = (e if re.search(r":([0-9]+|<\$[^<>]*>)$", e) else f"{e}:{port}" for e in named)
+    whole = (e if re.search(f":([0-9]+|{MARK})$", e) else f"{e}:{port}" for e in named)
     return setting._replace(value=",".join(whole))

@@ -1,4 +1,4 @@
-"""Compose services and networks, into the model."""
+"""Compose services and networks, as Services and Subnets."""
 
 import os.path
 import re
@@ -6,24 +6,27 @@ import shlex
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from listenerlab.catalogue import assumptions, unknowns
+from listenerlab.deployment import Inputs, Service
 from listenerlab.errors import BadInput
-from listenerlab.model.config import ip_version
-from listenerlab.model.deployment import Attachment, Inputs, Port, Problem, Service, Subnet
-from listenerlab.model.names import BRIDGE
-from listenerlab.model.topology import HOST
+from listenerlab.networks.docker import BRIDGE
+from listenerlab.networks.layout import Attachment, Port, Subnet
 from listenerlab.readers import neighbours
 from listenerlab.readers.brokers import read_broker
 from listenerlab.readers.compose import Definition, Project
 from listenerlab.readers.container import Container, Mounted, parse_image
-from listenerlab.readers.variables import is_open
+from listenerlab.readers.decoding import Decode
 from listenerlab.readers.yaml_tree import Tree
+from listenerlab.trace import HOST, Place, Unknown
+from listenerlab.trace.address import ip_version
+from listenerlab.trace.unknown import unset
 
 # In ports. A service counts as a hundred of them.
 _MAX_SIZE = 100_000
 # What the engine refuses in a container that has no network of its own, by kind of network_mode.
 _CONFLICTS = {
     "service": ("ports", "expose", "hostname", "extra_hosts", "dns", "links"),
-    HOST: ("links",),
+    "host": ("links",),
 }
 _RANGE = r"[0-9]{1,5}(?:-[0-9]{1,5})?"
 _PORT = re.compile(rf"(?:(?:\[?(.*?)\]?:)?({_RANGE})?:)?({_RANGE})(?:/((?i:tcp|udp|sctp))?)?")
@@ -88,9 +91,9 @@ def _real(top: Definition, title: str, network: str) -> str:
 
 def _check_mode(service: Service, definition: Definition) -> None:
     mode = definition.field("network_mode")
-    if not mode or is_open(mode):
+    if not mode or Unknown.within(mode):
         return
-    kind = (service.shares or "").partition(":")[0]
+    kind = service.shares.kind if service.shares else ""
     for key in ("networks", *_CONFLICTS.get(kind, ())):
         if (tree := definition.tree.get(key)).value:
             cause = f"{tree.origin}: Docker refuses {key} with the network_mode of {service.name}."
@@ -108,19 +111,17 @@ def _activate(
         raise BadInput(f"No service has the profile {min(unknown)!r}.", "Check --profile.")
     if brokers and "*" not in on and all(each and not each & on for each in brokers):
         on.add(min(brokers[0]))
-        project.sources.notes.append(
-            f"Profile {min(brokers[0])} is on, since no broker runs without one."
-        )
+        project.sources.notes.append(assumptions.PROFILE_ON.format(profile=min(brokers[0])))
     off = [name for name, each in profiles.items() if each and "*" not in on and not each & on]
     if off:
-        project.sources.notes.append(f"Left out, unless you pass --profile: {', '.join(off)}.")
+        project.sources.notes.append(assumptions.PROFILE_OFF.format(services=", ".join(off)))
     return {n: replace(s, active=False) if n in off else s for n, s in services.items()}
 
 
 def _check_sharing(service: Service, services: dict[str, Service]) -> None:
     seen, current = {service.name}, service
     while current.shares and current.shares != HOST:
-        name = current.shares.removeprefix("service:")
+        name = current.shares.name
         if name in seen or name not in services:
             cause = f"{service.origin}: the network_mode of {service.name} leads to no service."
             raise BadInput(cause, "Name a service in this file that has a network of its own.")
@@ -134,7 +135,7 @@ def _subnet(top: Definition, tree: Tree) -> Subnet:
     ranges, gateways = [], []
     for pool in tree.get("ipam").get("config").items:
         written = top.text(pool.get("subnet"))
-        if written and not is_open(written):
+        if written and not Unknown.within(written):
             try:
                 subnet = ip_network(written, strict=False)
             except ValueError:
@@ -149,12 +150,9 @@ def _subnet(top: Definition, tree: Tree) -> Subnet:
 def _service(project: Project, name: str, title: str, inputs: Inputs) -> Service:
     definition = project.services[name]
     tree, mode = definition.tree, definition.field("network_mode") or definition.field("net")
-    if mode.startswith("container:"):
-        owners = (n for n, d in project.services.items() if d.field("container_name") == mode[10:])
-        mode = f"service:{next(owners, mode[10:])}"
-    shares = mode if mode == HOST or mode.startswith("service:") else None
+    shares = _shared(project, mode)
     hostname, domain = definition.field("hostname"), definition.field("domainname")
-    ports, open_port = _ports(definition)
+    ports, unknown_port = _ports(definition)
     environment, missing = project.environment(definition)
     container = Container(
         name,
@@ -163,22 +161,17 @@ def _service(project: Project, name: str, title: str, inputs: Inputs) -> Service
         environment,
         (*_words(definition, "entrypoint"), *_words(definition, "command")),
         tree.get("command" if tree.get("command").value else "entrypoint").origin,
-        lambda path: _mounted(project, definition, path),
+        lambda path, decode: _mounted(project, definition, path, decode),
         tuple(ports),
-        tuple(Problem("unknown", f"Cannot read {m.value}.", m.origin) for m in missing),
+        tuple(unknowns.FILE_UNREAD.format(file=m.value).at(m.origin) for m in missing),
     )
     broker = read_broker(container, inputs, project.sources.notes)
     replicas = definition.text(tree.get("deploy").get("replicas")) or definition.field("scale")
     if broker and replicas not in ("", "0", "1"):
-        doubt = Problem(
-            "unknown",
-            "It runs as several replicas.",
-            tree.origin,
-            remedy="Give each broker its own service.",
-        )
+        doubt = unknowns.REPLICAS.format().at(tree.origin)
         broker = replace(broker, doubt=broker.doubt or doubt)
     names = {hostname, definition.field("container_name") or f"{title}-{name}-1"}
-    if not mode or is_open(mode):
+    if not mode or Unknown.within(mode):
         names.add(name)  # An alias, which Compose sets only on networks that it attaches itself.
     links = (link.partition(":") for link in definition.texts(tree.get("links")))
     service = Service(
@@ -190,7 +183,7 @@ def _service(project: Project, name: str, title: str, inputs: Inputs) -> Service
         shares=shares,
         hostname=f"{hostname}.{domain}" if hostname and domain else hostname or None,
         ports=() if shares else tuple(ports),
-        open_port=open_port,
+        unknown_port=unknown_port,
         extra_hosts={
             host.lower(): _addresses(definition, each)
             for host, each in tree.get("extra_hosts").mapping.items()
@@ -204,6 +197,17 @@ def _service(project: Project, name: str, title: str, inputs: Inputs) -> Service
     return replace(service, serves=neighbours.beside_kafka(container, broker))
 
 
+def _shared(project: Project, mode: str) -> Place | None:
+    """Whose network a `network_mode` joins, if it is not one of the container's own."""
+    kind, colon, name = mode.partition(":")
+    if kind == "container" and colon:
+        owners = (n for n, d in project.services.items() if d.field("container_name") == name)
+        return Place.service(next(owners, name))
+    if kind == "service" and colon:
+        return Place.service(name)
+    return HOST if mode == "host" else None
+
+
 def _addresses(definition: Definition, tree: Tree) -> tuple[str, ...]:
     written = ",".join(definition.texts(tree)).split(",")
     return tuple(dict.fromkeys(each.strip("[] ") for each in written))
@@ -215,7 +219,7 @@ def _attachments(
     if mode in ("bridge", "default"):
         return {BRIDGE: Attachment(frozenset(name.lower() for name in names if name))}
     top, implied = project.top, "default"
-    if mode and not is_open(mode):  # Any other mode is the engine's name for a network.
+    if mode and not Unknown.within(mode):  # Any other mode is the engine's name for a network.
         known = (*top.tree.get("networks").mapping, "default")
         implied = next((each for each in known if _real(top, title, each) == mode), mode)
     joined = definition.tree.get("networks").mapping or {
@@ -244,9 +248,9 @@ def _words(definition: Definition, key: str) -> list[str]:
         return text.split()
 
 
-def _ports(definition: Definition) -> tuple[list[Port], str | None]:
+def _ports(definition: Definition) -> tuple[list[Port], Unknown | None]:
     """The ports that are known, and one that is not."""
-    ports, open_port = [], None
+    ports, unknown_port = [], None
     for item in definition.tree.get("ports").items:
         if isinstance(item.value, dict):
             ip, published, target, protocol = (
@@ -257,8 +261,8 @@ def _ports(definition: Definition) -> tuple[list[Port], str | None]:
         else:
             text = definition.text(item).strip()
         match = _PORT.fullmatch(text[:200])
-        if not match and is_open(text):
-            open_port = text
+        if not match and (unknown := Unknown.within(text)):
+            unknown_port = unknown
             continue
         outer, inner = (_numbers(match[2]), _numbers(match[3])) if match else (range(0), range(0))
         ip = (match and match[1]) or ""
@@ -269,7 +273,7 @@ def _ports(definition: Definition) -> tuple[list[Port], str | None]:
             or (outer.start and not outer)
             or uneven
             or max(outer.stop, inner.stop) > 65536
-            or (ip and not (ip_version(ip) or is_open(ip)))
+            or (ip and not (ip_version(ip) or Unknown.within(ip)))
         ):
             raise BadInput(
                 f"{item.origin}: this is not a port mapping.", 'Write "HOST_PORT:CONTAINER_PORT".'
@@ -286,7 +290,7 @@ def _ports(definition: Definition) -> tuple[list[Port], str | None]:
                 )
         if len(ports) > _MAX_SIZE:
             raise BadInput(f"{item.origin}: too many ports are published.", "Narrow the ranges.")
-    return ports, open_port
+    return ports, unknown_port
 
 
 def _numbers(text: str | None) -> range:
@@ -294,7 +298,7 @@ def _numbers(text: str | None) -> range:
     return range(int(first), int(last or first) + 1) if int(first) else range(0)
 
 
-def _mounted(project: Project, definition: Definition, path: str) -> Mounted | None:
+def _mounted(project: Project, definition: Definition, path: str, decode: Decode) -> Mounted | None:
     """What a container finds at `path`, if the Compose file puts something there."""
     for item in reversed(definition.tree.get("configs").items):
         if isinstance(item.value, dict) and definition.text(item.get("target")) == path:
@@ -302,7 +306,7 @@ def _mounted(project: Project, definition: Definition, path: str) -> Mounted | N
             if (content := config.get("content")).value is not None:
                 return Mounted(content.origin.file, project.top.text(content), content.origin.line)
             name = project.locate(config, project.top.text(config.get("file")))
-            return Mounted(name, project.sources.read(name))
+            return Mounted(name, project.sources.read(name, decode))
     for item in reversed(definition.tree.get("volumes").items):
         if isinstance(item.value, dict):
             source, target = (definition.text(item.get(key)) for key in ("source", "target"))
@@ -310,12 +314,13 @@ def _mounted(project: Project, definition: Definition, path: str) -> Mounted | N
             source, target, *_ = (*definition.text(item).split(":"), "")
         if not (source and target and PurePosixPath(path).is_relative_to(target)):
             continue
-        source = source.replace("<$PWD>", ".")
+        source = source.replace(unset("PWD"), ".")
         inside = PurePosixPath(path).relative_to(target)
         name = project.locate(item, f"{source}/{inside}")
-        text = project.sources.read(name)
+        text = project.sources.read(name, decode)
         # A folder or a volume that is there for data need not hold this file.
-        bound = source.startswith((".", "/", "~", "<")) and len(inside.parts) == 1
+        on_the_host = source.startswith((".", "/", "~")) or Unknown.within(source.split("/")[0])
+        bound = on_the_host and len(inside.parts) == 1
         if text is not None or not inside.parts or (bound and not Path(name).parent.is_dir()):
             return Mounted(name, text)
     return None

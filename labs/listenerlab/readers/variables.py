@@ -5,7 +5,9 @@ import re
 from collections.abc import Mapping
 
 from listenerlab.errors import BadInput
-from listenerlab.model.deployment import UNKNOWN, Origin, Setting, unset
+from listenerlab.kafka.broker import Setting
+from listenerlab.trace import Origin
+from listenerlab.trace.unknown import unset
 
 MAX_VALUE = 100_000
 _REFERENCE = re.compile(r"\$(?:(\$)|([A-Za-z_]\w*)|\{([A-Za-z_]\w*)(:?[-+?]|(?=\}))|\{)", re.ASCII)
@@ -61,10 +63,6 @@ def _closing(text: str, position: int) -> int | None:
     return last if (last := text.rfind("}", position)) >= 0 else None
 
 
-def is_open(text: str) -> bool:
-    return UNKNOWN.search(text) is not None
-
-
 def check_line_based(text: str, name: str) -> None:
     """The parsers of these formats slow down badly on what no real file holds."""
     length = 0
@@ -76,7 +74,8 @@ def check_line_based(text: str, name: str) -> None:
             raise BadInput(
                 f"{name}:{number}: too long to be a setting.", "Give a configuration file."
             )
-        length *= line.endswith("\\")
+        if not line.endswith("\\"):
+            length = 0
 
 
 def parse_env(

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import yaml
 
 from listenerlab.errors import BadInput
-from listenerlab.model.deployment import Origin
+from listenerlab.readers.decoding import lines_of, not_utf8
+from listenerlab.trace import Origin
 
 MAX_DEPTH = 50
 MAX_NODES = 100_000
@@ -49,6 +50,21 @@ class Tree(NamedTuple):
     def wrong(self, expected: str) -> BadInput:
         what = self.origin.name or "This"
         return BadInput(f"{self.origin}: {what} should be {expected}.", "Check the indentation.")
+
+
+class _Reader(yaml.reader.Reader):
+    def check_printable(self, data: object) -> None:
+        """Left to `parse_yaml`, which can name the line."""
+
+
+def as_yaml(data: bytes, name: str) -> str:
+    """YAML is in UTF-8, or in UTF-16 with a byte order mark. Compose takes nothing else."""
+    try:
+        text = _Reader(data).buffer
+    except yaml.reader.ReaderError as error:
+        raise not_utf8(data, name, error.position) from None
+    # The reader keeps a byte order mark, and ends the text with a NUL.
+    return lines_of(text[:-1].removeprefix("\ufeff"), name)
 
 
 # The search for a fix comes back to the same few texts, and a browser has no libyaml.

@@ -15,11 +15,11 @@ from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from listenerlab.errors import BadInput, LabError
-from listenerlab.model.trace import Outcome
+from listenerlab.kafka.client import PASSWORD_MECHANISMS, ClientSettings
 from listenerlab.probe import probe
-from listenerlab.probe.settings import PASSWORD_MECHANISMS, ClientSettings
 from listenerlab.probe.stores import client_identity, trusted_certificates
 from listenerlab.spark.failures import root_cause
+from listenerlab.trace import Outcome
 from listenerlab.views.text import render
 
 # A consumer's file often has these. Spark decides them itself, and refuses most.

@@ -12,7 +12,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.streaming.query import StreamingQuery
 
 from listenerlab.errors import BadInput, LabError
-from listenerlab.model.bootstrap import parse_bootstrap
+from listenerlab.kafka.bootstrap import parse_bootstrap
 from listenerlab.spark import changes, client, columns, steps
 from listenerlab.spark.failures import translated
 from listenerlab.spark.folder import Folder

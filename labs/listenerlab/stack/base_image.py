@@ -8,11 +8,11 @@ from pathlib import Path
 from docker.models.images import Image
 
 from listenerlab.errors import BadInput, LabError, full_disk
-from listenerlab.model.address import Address
 from listenerlab.stack import debian, layers, progress, proxy, registry, trial
 from listenerlab.stack.downloads import online
 from listenerlab.stack.engine import Engine
 from listenerlab.stack.paths import CACHE, RUN
+from listenerlab.trace import Address
 
 BASE_IMAGE = "LISTENERLAB_BASE_IMAGE"
 DEBIAN_MIRROR = "LISTENERLAB_DEBIAN_MIRROR"

@@ -11,10 +11,10 @@ from typing import Any
 import yaml
 
 from listenerlab.errors import BadInput, LabError
-from listenerlab.model.topology import HOST
 from listenerlab.stack.paths import COMPOSE, RUN
 from listenerlab.stack.process import call
 from listenerlab.stack.tools import compose_command
+from listenerlab.trace import HOST_MACHINE
 
 Config = dict[str, Any]
 
@@ -55,8 +55,10 @@ def read(path: Path, variables: Mapping[str, str]) -> Config:
             cause = f"{path.name} cannot be read. {error.cause}"
             raise BadInput(cause, "Correct the file.") from None
         config = handed
-    if HOST in config["services"]:
-        raise BadInput(f"{path.name} has a service named {HOST!r}.", "Give it another name.")
+    if HOST_MACHINE in config["services"]:
+        raise BadInput(
+            f"{path.name} has a service named {HOST_MACHINE!r}.", "Give it another name."
+        )
     return config
 
 

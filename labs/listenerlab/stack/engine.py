@@ -16,10 +16,10 @@ from docker.utils.config import load_general_config
 from docker.utils.proxy import ProxyConfig
 
 from listenerlab.errors import LabError, full_disk
-from listenerlab.model.address import Address
 from listenerlab.stack import private_engine
 from listenerlab.stack.paths import RUN, WORKSPACE
 from listenerlab.stack.prerequisites import engine_url, no_engine
+from listenerlab.trace import Address
 
 LABEL = "listenerlab.stack"
 """On every container, network and volume of ours. Its value is the name of the stack."""

@@ -10,7 +10,6 @@ from typing import Self, TypeVar
 from docker.models.containers import Container
 
 from listenerlab.errors import LabError
-from listenerlab.model.topology import HOST, Machine
 from listenerlab.stack import (
     cleanup,
     compose_file,
@@ -29,6 +28,7 @@ from listenerlab.stack.engine import LABEL, Engine, require, translated
 from listenerlab.stack.overlay import Config
 from listenerlab.stack.paths import CACHE, WORKSPACE
 from listenerlab.stack.places import Places
+from listenerlab.trace import HOST_MACHINE, Machine
 from listenerlab.views.notebook import Code
 
 T = TypeVar("T")
@@ -210,13 +210,13 @@ class Stack(Places):
 
     def container(self, service: str, *, running: bool = False) -> Container:
         """The Docker SDK's handle on a service, for whatever this class does not offer."""
-        if service == HOST:
-            return self._tools(HOST)
+        if service == HOST_MACHINE:
+            return self._tools(HOST_MACHINE)
         self._known(service)
         return containers.find(self.engine, service, self.name, running=running)
 
     def _tools(self, place: str) -> Container:
-        if place != HOST:
+        if place != HOST_MACHINE:
             self._known(place)
         return toolbox.at(self.engine, place, self.name)
 

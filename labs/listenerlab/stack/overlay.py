@@ -9,7 +9,6 @@ from collections.abc import Mapping
 from copy import deepcopy
 from ipaddress import ip_address
 
-from listenerlab.model.topology import HOST, Machine
 from listenerlab.stack import proxy
 from listenerlab.stack.compose_file import Config as Config
 from listenerlab.stack.engine import LABEL, OWNER, Engine
@@ -17,6 +16,7 @@ from listenerlab.stack.paths import WORKSPACE
 from listenerlab.stack.stand_ins import Service
 from listenerlab.stack.stand_ins import image_tag as image_tag
 from listenerlab.stack.stand_ins import is_kafka as is_kafka
+from listenerlab.trace import HOST_MACHINE, Machine
 
 _RESOLVER = "127.0.0.53"
 _STORAGE = "/tmp/kafka-logs"
@@ -24,7 +24,7 @@ _STORAGE = "/tmp/kafka-logs"
 
 def machines(config: Config) -> tuple[Machine, ...]:
     """Every place in the stack with its networks, for the diagram."""
-    found = [Machine(HOST, (HOST,))]
+    found = [Machine(HOST_MACHINE, (HOST_MACHINE,))]
     for name, service in config["services"].items():
         settings = service.get("environment") or {}
         node_id = settings.get("KAFKA_NODE_ID") or settings.get("KAFKA_BROKER_ID") or ""

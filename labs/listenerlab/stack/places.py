@@ -12,13 +12,12 @@ from pathlib import PurePosixPath
 from docker.models.containers import Container
 
 from listenerlab.errors import BadInput
-from listenerlab.model.bootstrap import parse_bootstrap
-from listenerlab.model.topology import HOST, Machine
-from listenerlab.model.trace import Trace
+from listenerlab.kafka.bootstrap import parse_bootstrap
 from listenerlab.probe import probe
 from listenerlab.stack import round_trip
 from listenerlab.stack.engine import Engine, translated
 from listenerlab.stack.job import Job, Result
+from listenerlab.trace import HOST_MACHINE, Machine, Trace
 
 
 class Places(ABC):
@@ -73,7 +72,7 @@ class Places(ABC):
         name must be at that place. It writes nothing to the cluster.
         """
         parse_bootstrap(bootstrap)
-        if place == HOST:
+        if place == HOST_MACHINE:
             self._must_be_up()
             trace = probe(bootstrap, settings, timeout=timeout)
         else:
@@ -96,7 +95,7 @@ class Places(ABC):
         """Really produce and consume from `place`, with confluent-kafka, on every partition."""
         parse_bootstrap(bootstrap)
         arguments = (place, bootstrap, dict(settings or {}), topic)
-        if place == HOST:
+        if place == HOST_MACHINE:
             self._must_be_up()
             return round_trip.round_trip(*arguments)
         command = ["python3", "-m", round_trip.__name__, json.dumps(arguments)]

@@ -10,11 +10,11 @@ from typing import Any
 from docker.models.containers import Container
 
 from listenerlab.errors import LabError
-from listenerlab.model.topology import HOST
 from listenerlab.stack import cleanup, containers, image, locks, namespace
 from listenerlab.stack.engine import LABEL, OWNER, Engine, labels, translated
 from listenerlab.stack.layers import FINGERPRINT
 from listenerlab.stack.paths import CACHE
+from listenerlab.trace import HOST_MACHINE
 
 TOOLBOX = "listenerlab.toolbox"
 """A label whose value says whose network the toolbox has."""
@@ -40,7 +40,7 @@ echo "$*" > /published
 
 def at(engine: Engine, place: str, stack: str = "") -> Container:
     """The running container for commands at `place`, in `stack` or else in whichever is up."""
-    if place == HOST:
+    if place == HOST_MACHINE:
         return _on_the_host(engine, containers.of(engine, stack))
     service = containers.find(engine, place, stack, running=True)
     if FINGERPRINT in service.labels:
@@ -54,7 +54,7 @@ def at(engine: Engine, place: str, stack: str = "") -> Container:
 def _on_the_host(engine: Engine, members: list[dict[str, Any]]) -> Container:
     marks = members[0]["Labels"]
     if engine.shares_host_network:
-        return _toolbox(engine, marks, HOST, {"network_mode": "host"})
+        return _toolbox(engine, marks, HOST_MACHINE, {"network_mode": "host"})
 
     # This engine refuses the host's network, or has one that is not the reader's. The toolbox
     # joins the stack's networks instead, and offers the published ports on its own loopback.
@@ -67,7 +67,7 @@ def _on_the_host(engine: Engine, members: list[dict[str, Any]]) -> Container:
                 target = f"{joined[min(joined)].ip}:{port['PrivatePort']}"
                 rules.add(f"{bound}:{port['PublicPort']}={target}")
                 networks.add(min(joined))
-    box = _toolbox(engine, marks, HOST, {"network_mode": min(networks, default="bridge")})
+    box = _toolbox(engine, marks, HOST_MACHINE, {"network_mode": min(networks, default="bridge")})
     with translated():
         for network in networks - box.attrs["NetworkSettings"]["Networks"].keys():
             engine.client.api.connect_container_to_network(str(box.id), network)
@@ -97,7 +97,7 @@ def _toolbox(engine: Engine, marks: dict[str, str], whose: str, where: dict[str,
             **where,
         )
         box.start()
-        if whose == HOST:
+        if whose == HOST_MACHINE:
             box.exec_run(["sh", "-c", _ON_THE_HOST])
         box.reload()
         return box
@@ -108,5 +108,5 @@ def release(engine: Engine, stack: str) -> None:
     with translated():
         ours: dict[str, Any] = {"label": [*labels(stack), TOOLBOX]}
         for box in engine.client.containers.list(all=True, filters=ours, ignore_removed=True):
-            if box.labels[TOOLBOX] != HOST:
+            if box.labels[TOOLBOX] != HOST_MACHINE:
                 cleanup.remove_container(box)

@@ -1,6 +1,7 @@
 """A tcpdump capture, read as Kafka: who asked what, and where the advertised address sits."""
 
 import io
+import math
 import socket
 import struct
 from collections import defaultdict
@@ -11,11 +12,12 @@ from html import escape
 import dpkt
 
 from listenerlab.errors import BadInput
-from listenerlab.model.address import Address
+from listenerlab.kafka.codec import Decoder
+from listenerlab.kafka.messages import METADATA, RESPONSE_HEADER
+from listenerlab.trace import Address
 from listenerlab.views import notebook
 
-_METADATA = 3
-_NAMES = {0: "Produce", 1: "Fetch", 2: "ListOffsets", _METADATA: "Metadata", 18: "ApiVersions"}
+_NAMES = {0: "Produce", 1: "Fetch", 2: "ListOffsets", 3: "Metadata", 18: "ApiVersions"}
 _MARKS = {
     "host": "background:rgba(255,193,7,.4);font-weight:700",
     "port": "background:rgba(33,150,243,.3);text-decoration:underline;font-weight:700",
@@ -108,7 +110,7 @@ class Capture:
             responses = {frame[4:8]: frame for frame in conversation.received}
             for request in conversation.sent:
                 key, version = struct.unpack_from(">hh", request, 4)
-                if key == _METADATA and (frame := responses.get(request[8:12])):
+                if key == METADATA.key and (frame := responses.get(request[8:12])):
                     return MetadataBytes(frame, tuple(_fields(frame, version)))
         raise BadInput(
             "The capture holds no Metadata response.",
@@ -144,30 +146,15 @@ def _frames(stream: bytes) -> Iterator[bytes]:
 
 
 def _fields(frame: bytes, version: int) -> Iterator[Field]:
-    """Walks the broker list, to learn where each value lies."""
-    data = io.BytesIO(frame)
-    compact = version >= 9
-
-    def varint() -> int:
-        byte = data.read(1)[0]
-        return byte if byte < 128 else byte - 128 + (varint() << 7)
-
-    def length(width: int) -> int:
-        return max(varint() - 1 if compact else int.from_bytes(data.read(width), signed=True), 0)
-
-    def skip_tags() -> None:
-        for _ in range(varint() if compact else 0):
-            varint()
-            data.read(varint())
-
-    data.read(8)  # size and correlation id
-    skip_tags()
-    data.read(4 if version >= 3 else 0)  # throttle time
-    for _ in range(length(4)):
-        broker = int.from_bytes(data.read(4))
-        host = data.read(length(2))
-        end = data.tell()
-        yield Field(broker, "host", end - len(host), end, host.decode(errors="replace"))
-        yield Field(broker, "port", end, end + 4, str(int.from_bytes(data.read(4))))
-        data.read(length(2) if version >= 1 else 0)  # rack
-        skip_tags()
+    """Where each broker's host and port lie."""
+    decoder = Decoder(frame, version, METADATA.is_flexible(version), math.inf, locate=True)
+    decoder.read("int32")  # the size
+    decoder.read(RESPONSE_HEADER)
+    for field in METADATA.response:  # A broker that is newer than the table differs only later on.
+        value = decoder.read(field.kind) if field.since <= version else None
+        if field.name == "brokers":
+            break
+    for broker in value or ():
+        end = broker.ends["host"]
+        yield Field(broker.node_id, "host", end - len(broker.host.encode()), end, broker.host)
+        yield Field(broker.node_id, "port", end, broker.ends["port"], str(broker.port))

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from listenerlab.model.metadata import Metadata, Partition
+from listenerlab.trace import Metadata, Partition
 from listenerlab.views import notebook
 
 _CELL = "padding:.3em .7em;text-align:left;border:0;border-top:1px solid rgba(128,128,128,.3)"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import ipywidgets as widgets
 
 from listenerlab.errors import BadInput, LabError
-from listenerlab.model.topology import HOST
+from listenerlab.trace import HOST_MACHINE
 from listenerlab.views import cluster_table, notebook
 from listenerlab.views.cluster_table import Reading
 from listenerlab.views.live import LiveWidget
@@ -42,7 +42,7 @@ class ClusterWidget(LiveWidget):
         self._orders: deque[tuple[str, Callable[[], None]]] = deque()
         self._history: deque[str] = deque(maxlen=_HISTORY)
         # Only down() replaces this container, so its id tells this run of the stack from the next.
-        self._run = stack.container(HOST, running=True).id
+        self._run = stack.container(HOST_MACHINE, running=True).id
         self.children = (*map(self._controls, self._brokers), self.status, self.view)
         self._known = self._read()
         self._show(self._known)
@@ -87,7 +87,7 @@ class ClusterWidget(LiveWidget):
     def _is_live(self) -> bool:
         try:
             return not self._ended.is_set() and (
-                self._stack.container(HOST, running=True).id == self._run
+                self._stack.container(HOST_MACHINE, running=True).id == self._run
             )
         except LabError:
             return False
@@ -100,7 +100,7 @@ class ClusterWidget(LiveWidget):
 
     def _read(self) -> Reading:
         running = frozenset(n for n, name in self._brokers.items() if self._is_running(name))
-        trace = self._stack.probe(HOST, self._bootstrap, timeout=3)
+        trace = self._stack.probe(HOST_MACHINE, self._bootstrap, timeout=3)
         return Reading(self._topic, self._brokers, running, trace.metadata)
 
     def _show(self, reading: Reading) -> None:

@@ -8,9 +8,9 @@ import textwrap
 from dataclasses import dataclass, field
 from html import escape
 
-from listenerlab.model.topology import HOST, Machine
-from listenerlab.model.trace import Connection, Stage, Trace
-from listenerlab.views.text import heading, printable
+from listenerlab.catalogue.text import printable
+from listenerlab.trace import HOST_MACHINE, Connection, Machine, Stage, Trace
+from listenerlab.views.text import heading
 
 _WIDTH = 420  # narrow, so that the words can still be read on a phone
 _CLIENT, _BROKERS = 34, _WIDTH - 34  # where the two lifelines run
@@ -119,7 +119,7 @@ def _networks(client: Machine | None, brokers: list[Machine]) -> tuple[str, str]
 
 def _caption(networks: tuple[str, ...]) -> str:
     special: dict[tuple[str, ...], str]
-    special = {(HOST,): "the host's network", ("default",): "the Compose network"}
+    special = {(HOST_MACHINE,): "the host's network", ("default",): "the Compose network"}
     return special.get(networks) or _short(f"network: {', '.join(networks)}", 26)
 
 
@@ -159,7 +159,7 @@ def _connection(canvas: _Canvas, trace: Trace, connection: Connection) -> None:
 
 def _dials_itself(trace: Trace, connection: Connection) -> bool:
     # On the host, loopback is the way to a published port, so it is not the mistake.
-    return connection.address.is_loopback and trace.place != HOST
+    return connection.address.is_loopback and trace.place != HOST_MACHINE
 
 
 def _metadata(canvas: _Canvas, trace: Trace) -> None:

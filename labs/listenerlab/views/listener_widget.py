@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 
 from listenerlab.errors import BadInput, BrokerWontStart
-from listenerlab.model.address import Address
-from listenerlab.model.trace import Outcome, Trace
+from listenerlab.trace import Address, Outcome, Trace
 from listenerlab.views import notebook
 from listenerlab.views.live import LiveWidget
 from listenerlab.views.site.board import carrier

@@ -1,8 +1,7 @@
 """A Trace's metadata, laid out as `kcat -L` lays it out."""
 
-from listenerlab.model.metadata import Metadata, Topic
-from listenerlab.model.trace import Stage, Trace
-from listenerlab.views.text import printable
+from listenerlab.catalogue.text import printable
+from listenerlab.trace import Metadata, Stage, Topic, Trace
 
 
 def render(trace: Trace, *, topics: bool = True) -> str:

@@ -7,7 +7,8 @@ here, since much of it comes from a broker or from a reader's file.
 from dataclasses import dataclass
 from html import escape
 
-from listenerlab.model.trace import Outcome, Trace
+from listenerlab.catalogue.text import printable
+from listenerlab.trace import Outcome, Trace
 from listenerlab.views import diagram, listing, text
 
 _LINE = "1px solid rgba(128,128,128,.4)"
@@ -40,7 +41,7 @@ def card(title_html: str, body_html: str, colour: str = "rgba(128,128,128,.6)") 
 
 
 def paragraph(plain: str) -> str:
-    return f'<div style="padding:.4em .7em;font-size:14px">{escape(text.printable(plain))}</div>'
+    return f'<div style="padding:.4em .7em;font-size:14px">{escape(printable(plain))}</div>'
 
 
 def folded(summary: str, body_html: str) -> str:
@@ -53,7 +54,7 @@ def folded(summary: str, body_html: str) -> str:
 def verdict_card(ok: bool | None, title: str, body_html: str) -> str:
     """A card that is marked as working, failing or undecided, by sign as well as by colour."""
     sign, colour = {True: ("✓", diagram.GOOD), False: ("✗", diagram.BAD), None: ("?", "gray")}[ok]
-    return card(f"<b>{sign} {escape(text.printable(title))}</b>", body_html, colour)
+    return card(f"<b>{sign} {escape(printable(title))}</b>", body_html, colour)
 
 
 def terminal(place: str, command: str, output: str, ending: str = "") -> str:

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from textwrap import wrap
 
-from listenerlab.model.report import Access, Finding, Report
-from listenerlab.model.trace import Outcome
+from listenerlab.catalogue.text import counted, label, printable
+from listenerlab.check.report import Access, Finding, Report
+from listenerlab.trace import Outcome, Place
 from listenerlab.views import text
 
 _STARTS = {True: "starts", False: "WILL NOT START", None: "cannot tell"}
@@ -28,7 +29,7 @@ def render(report: Report) -> str:
 
 def _printable(line: str) -> str:
     # Tabs are kept, because a diff has to match its file.
-    return "\t".join(map(text.printable, line.split("\t")))
+    return "\t".join(map(printable, line.split("\t")))
 
 
 def _item(mark: str, words: str) -> list[str]:
@@ -83,11 +84,12 @@ def _table(accesses: Sequence[Access]) -> list[str]:
             cells[access.place].append(f"{word} [{notes.setdefault(why, len(notes) + 1)}]")
     # Services that fare alike share a row.
     rows: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for place, row in cells.items():
-        kind, _, name = place.partition(":")
-        rows[kind, *row].append(f"a new container on {name}" if kind == "network" else name or kind)
+    for spelling, row in cells.items():
+        place = Place.parse(spelling)
+        rows[place.kind, *row].append(label(place) if place.is_network else place.short)
     heads = {
-        a.listener: a.listener + f" ({a.protocol})" * (a.protocol != "PLAINTEXT") for a in accesses
+        a.listener: a.listener if a.protocol == "PLAINTEXT" else f"{a.listener} ({a.protocol})"
+        for a in accesses
     }
     body = [(_names(names), *row) for (_, *row), names in rows.items()]
     reasons = [line for why, number in notes.items() for line in _item(f"  [{number}]", why)]
@@ -113,5 +115,5 @@ def _finding(finding: Finding) -> list[str]:
 def _tally(findings: Sequence[Finding]) -> str:
     nouns = {"fault": "fault", "cannot-tell": "open question", "warning": "warning"}
     counts = {noun: sum(each.severity == kind for each in findings) for kind, noun in nouns.items()}
-    parts = [f"{count} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
+    parts = [counted(count, noun) for noun, count in counts.items() if count]
     return f"{', '.join(parts) or 'No faults'}."

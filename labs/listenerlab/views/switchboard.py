@@ -5,10 +5,10 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from listenerlab.model.address import Address
-from listenerlab.model.predict import predict
-from listenerlab.model.trace import Trace
+from listenerlab.kafka.listener import parse_listeners
+from listenerlab.prediction.predict import predict
 from listenerlab.readers.files import read_text
+from listenerlab.trace import Address, Trace
 
 
 @dataclass(frozen=True)
@@ -102,9 +102,4 @@ class Switchboard:
 
 
 def _entries(value: str) -> dict[str, Address]:
-    found = {}
-    for entry in filter(None, map(str.strip, value.split(","))):
-        name, _, address = entry.partition("://")
-        host, _, port = address.rpartition(":")
-        found[name] = Address(host.strip("[]"), int(port))
-    return found
+    return {each.written_name: each.address for each in parse_listeners(value)}

@@ -1,13 +1,9 @@
 """A Trace as plain text."""
 
-from listenerlab.model.trace import Connection, Stage, Trace
+from listenerlab.catalogue.text import printable
+from listenerlab.trace import Connection, Stage, Trace
 
 _MARKS = {True: "ok", False: "FAIL", None: "?"}
-
-
-def printable(text: str) -> str:
-    """Spell out control characters, which a peer or a file could use to drive a terminal."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def heading(trace: Trace) -> str:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import yaml
 
-from listenerlab.model.trace import Outcome
 from listenerlab.stack.compose_file import unknown
 from listenerlab.stack.paths import ROOT
+from listenerlab.trace import Outcome
 
 FOLDER = ROOT / "labs" / "incidents"
 

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from listenerlab.catalogue.text import printable
 from listenerlab.errors import BrokerWontStart
-from listenerlab.model.address import Address
-from listenerlab.model.topology import HOST
-from listenerlab.model.trace import Outcome, Trace
 from listenerlab.stack.lifecycle import Stack
 from listenerlab.stack.overlay import Config
-from listenerlab.views import notebook, text
+from listenerlab.trace import HOST_MACHINE, Address, Outcome, Trace
+from listenerlab.views import notebook
 from listenerlab.workshop.catalogue import Case, Requirement
 
 _NAME_CHECK = "SSL_ENDPOINT_IDENTIFICATION_ALGORITHM"
@@ -40,7 +39,7 @@ class Grade:
         return "Solved" if self.passed else "Not solved yet"
 
     def __repr__(self) -> str:
-        lines = (f"{'ok  ' if m.ok else 'FAIL'} {text.printable(m.said)}" for m in self.marks)
+        lines = (f"{'ok  ' if m.ok else 'FAIL'} {printable(m.said)}" for m in self.marks)
         return "\n".join([*lines, f"{self._title}."])
 
     def _repr_html_(self) -> str:
@@ -106,7 +105,7 @@ def _client(case: Case, stack: Stack, wanted: Requirement) -> Mark:
 
 def _from_hosts_file(stack: Stack, trace: Trace) -> str | None:
     """A name that the client dialled and that its hosts file answered, however it got in there."""
-    if trace.place == HOST:
+    if trace.place == HOST_MACHINE:
         hosts = Path("/etc/hosts").read_text(errors="replace")
     else:
         hosts = stack.run(trace.place, ["cat", "/etc/hosts"]).stdout

@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from html import escape, unescape
 from typing import Any
 
-from listenerlab.model.address import Address
+from listenerlab.trace import Address
 from listenerlab.views import notebook, text
 from listenerlab.views.site import forms
 from listenerlab.views.site.forms import Answer, Question

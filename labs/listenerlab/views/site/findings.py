@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from html import escape
 
-from listenerlab.model.names import label
-from listenerlab.model.report import Access, Finding, Report
-from listenerlab.model.trace import Outcome
+from listenerlab.catalogue.text import label, printable
+from listenerlab.check.report import Access, Finding, Report
+from listenerlab.trace import Outcome, Place
 from listenerlab.views import diagram, notebook
-from listenerlab.views.text import printable
 
 _HEADS = {
     "fault": ("✗ Fault", diagram.BAD),
@@ -62,7 +61,7 @@ def access_html(report: Report) -> str:
     # Places that fare alike share a row.
     rows: dict[str, list[str]] = defaultdict(list)
     for place, accesses in places.items():
-        rows[_ways_in(accesses)].append(label(place))
+        rows[_ways_in(accesses)].append(label(Place.parse(place)))
     if not rows:
         return ""
     body = "".join(

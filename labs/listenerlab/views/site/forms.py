@@ -51,7 +51,7 @@ def form(view: str, data: object, title: str, body_html: str, result_html: str) 
 def options(choices: Iterable[tuple[object, object]], chosen: object) -> str:
     """`choices` are pairs of a value and the words shown for it."""
     return "".join(
-        f'<option value="{escape(str(value))}"{" selected" * (value == chosen)}>'
+        f'<option value="{escape(str(value))}"{" selected" if value == chosen else ""}>'
         f"{escape(str(words))}</option>"
         for value, words in choices
     )

@@ -7,8 +7,7 @@ from html import escape
 
 import yaml
 
-from listenerlab.model.address import Address
-from listenerlab.model.trace import Outcome, Trace
+from listenerlab.trace import Address, Outcome, Trace
 from listenerlab.views import diagram, notebook, text
 from listenerlab.views.switchboard import Switchboard
 
@@ -59,7 +58,8 @@ def _card(trace: Trace) -> str:
 
 def _radios(name: str, legend: str, choices: Mapping[str, str], chosen: str = "localhost") -> str:
     radios = "".join(
-        f'<label><input type="radio" name="{name}" value="{value}"{" checked" * (value == chosen)}>'
+        f'<label><input type="radio" name="{name}" value="{value}"'
+        f"{' checked' if value == chosen else ''}>"
         f"{escape(words)}</label>"
         for value, words in choices.items()
     )

@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from functools import lru_cache
 from html import escape
 
+from listenerlab.catalogue.text import label, printable
+from listenerlab.check import check
+from listenerlab.check.report import Access, Report
+from listenerlab.deployment import Deployment
 from listenerlab.errors import BadInput, LabError
-from listenerlab.model.config import PROTOCOLS
-from listenerlab.model.deployment import Deployment
-from listenerlab.model.names import MACHINE_ADDRESS, REMOTE, label
-from listenerlab.model.report import Access, Report
-from listenerlab.model.topology import HOST
-from listenerlab.model.trace import Outcome
-from listenerlab.readers.check import check
+from listenerlab.kafka.listener import PROTOCOLS
 from listenerlab.readers.container import DIALECTS
 from listenerlab.readers.files import read_text
+from listenerlab.trace import HOST, REMOTE, Outcome, Place, Unknown
+from listenerlab.trace.unknown import MACHINE_ADDRESS
 from listenerlab.views import notebook, text
 from listenerlab.views.site import forms
 from listenerlab.views.site.findings import access_html, finding_html
@@ -22,7 +22,7 @@ from listenerlab.views.site.forms import Answer, Question
 
 _NAME = "your file"
 _EXAMPLE_ADDRESS = "203.0.113.10"  # reserved for documentation
-_CLIENT_LIKE = ("service:app", "service:client", "service:driver")
+_CLIENT_LIKE = tuple(map(Place.service, ("app", "client", "driver")))
 _ABOUT_THE_FILE = ("text", "env", "profiles", "version", "dialect")
 _BLANK = dict.fromkeys((*_ABOUT_THE_FILE, "place", "bootstrap", "protocol", "address"), "")
 _MORE = (
@@ -94,12 +94,15 @@ def _answer(values: Mapping[str, str]) -> Answer:
     try:
         address = values["address"].strip() or None
         deployment, whole = _read(address, *(values[name] for name in _ABOUT_THE_FILE))
-        places = _places(deployment)
-        place = values["place"] if values["place"] in places else _likely_place(deployment, whole)
-        regions["place"] = forms.options(places.items(), place)
+        places, place = deployment.network().places(), Place.parse(values["place"])
+        if place not in places:
+            place = _likely_place(deployment, whole, places)
+        regions["place"] = forms.options(((each, _title(each)) for each in places), place)
         bootstrap = values["bootstrap"].strip() or _likely_bootstrap(whole, place)
         protocol = values["protocol"] or _likely_protocol(whole, bootstrap)
-        one = check(deployment, place, bootstrap, host_address=address, security_protocol=protocol)
+        one = check(
+            deployment, str(place), bootstrap, host_address=address, security_protocol=protocol
+        )
     except LabError as error:
         refused = forms.refusal(error)
         return Answer(refused.summary, {**regions, **refused.regions})
@@ -139,37 +142,31 @@ def _findings(deployment: Deployment, one: Report, whole: Report) -> str:
     )
 
 
-def _places(deployment: Deployment) -> dict[str, str]:
-    services = deployment.services if deployment.containers else ()
-    return {
-        HOST: label(HOST),
-        REMOTE: label(REMOTE),
-        **{f"service:{name}": f"the container {text.printable(name)}" for name in services},
-    }
+def _title(place: Place) -> str:
+    return f"the container {printable(place.name)}" if place.is_service else label(place)
 
 
-def _likely_place(deployment: Deployment, report: Report) -> str:
+def _likely_place(deployment: Deployment, report: Report, places: list[Place]) -> Place:
     """A client in the file that fails, or the host if a broker is published, or a neighbour."""
-    failing = [f"service:{each.service}" for each in report.clients if each.outcome != Outcome.OK]
-    brokers = {f"service:{name}": each for name, each in deployment.services.items() if each.broker}
+    failing = [Place.service(each.service) for each in report.clients if each.outcome != Outcome.OK]
+    brokers = {each.place: each for each in deployment.services.values() if each.broker}
     published = [HOST for each in brokers.values() if each.ports or each.shares == HOST]
-    admitted = [each.place for each in report.table if each.bootstrap and each.place not in brokers]
+    ways_in = (Place.parse(each.place) for each in report.table if each.bootstrap)
+    admitted = [place for place in ways_in if place not in brokers]
     admitted.sort(key=lambda place: place not in _CLIENT_LIKE)
-    places = _places(deployment)
     return next((place for place in (*failing, *published, *admitted) if place in places), HOST)
 
 
-def _likely_bootstrap(report: Report, place: str) -> str:
+def _likely_bootstrap(report: Report, place: Place) -> str:
     """What the file gives this client, or else an address that leads to a listener."""
-    written = [each.bootstrap for each in report.clients if f"service:{each.service}" == place]
-    ways = [each for each in report.table if each.place == place and each.bootstrap]
+    written = [each.bootstrap for each in report.clients if Place.service(each.service) == place]
+    ways = [each for each in report.table if each.place == str(place) and each.bootstrap]
     found = [each.bootstrap or "" for each in sorted(ways, key=lambda a: a.outcome != Outcome.OK)]
-    found = [each.replace(MACHINE_ADDRESS, _EXAMPLE_ADDRESS) for each in (*written, *found)]
+    found = [each.replace(str(MACHINE_ADDRESS), _EXAMPLE_ADDRESS) for each in (*written, *found)]
     fallback = {HOST: "localhost", REMOTE: _EXAMPLE_ADDRESS}.get(place) or next(
         (node.service for node in report.nodes if node.role == "broker"), "localhost"
     )
-    # Angle brackets stand for something that the file leaves open.
-    return next((each for each in found if "<" not in each), f"{fallback}:9092")
+    return next((each for each in found if not Unknown.as_host(each)), f"{fallback}:9092")
 
 
 def _likely_protocol(report: Report, bootstrap: str) -> str:

@@ -1,0 +1,85 @@
+"""What `check` has to say about a file, as plain data."""
+
+import json
+from dataclasses import asdict, dataclass
+
+from listenerlab.catalogue.problem import Severity
+from listenerlab.fixes.fix import Fix
+from listenerlab.trace import Outcome, Trace
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A Problem as it is reported: in plain values, at a line, and perhaps with a fix.
+
+    `rule` is a key of `catalogue.rules.RULES`, or "unknown" when the severity is "cannot-tell".
+    """
+
+    severity: Severity
+    rule: str
+    service: str
+    file: str
+    line: int
+    message: str
+    remedy: str
+    fix: Fix | None = None
+
+
+@dataclass(frozen=True)
+class NodeStatus:
+    """`starts` is None when the file does not decide it. `version` is the one assumed or given."""
+
+    service: str
+    role: str
+    dialect: str
+    version: str | None
+    starts: bool | None
+
+
+@dataclass(frozen=True)
+class Access:
+    """One cell of the table. `bootstrap` is None if no address leads to the listener."""
+
+    place: str
+    cluster: str
+    listener: str
+    protocol: str
+    outcome: Outcome
+    bootstrap: str | None
+    why: str
+
+
+@dataclass(frozen=True)
+class ClientStatus:
+    """A service's own bootstrap setting, and how it fares."""
+
+    service: str
+    setting: str
+    bootstrap: str
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Report:
+    """With a `trace`, the findings are about that one client only."""
+
+    nodes: tuple[NodeStatus, ...]
+    table: tuple[Access, ...]
+    clients: tuple[ClientStatus, ...]
+    findings: tuple[Finding, ...]
+    assumptions: tuple[str, ...]
+    trace: Trace | None = None
+
+    @property
+    def exit_status(self) -> int:
+        if self.trace:
+            return self.trace.outcome.exit_status
+        severities = {finding.severity for finding in self.findings}
+        return 1 if "fault" in severities else 3 if "cannot-tell" in severities else 0
+
+    def to_json(self) -> str:
+        """For one client, its Trace with `findings` and `assumptions` added."""
+        data = asdict(self)
+        if trace := data.pop("trace"):
+            data = trace | {key: data[key] for key in ("findings", "assumptions")}
+        return json.dumps(data, indent=2)

@@ -1,1 +1,0 @@
-"""Listeners, brokers, networks and the Trace, as frozen data. Nothing here does I/O."""

@@ -1,0 +1,8 @@
+"""`Network` and its kinds. This part knows names, routes and ports, and nothing of Kafka."""
+
+from listenerlab.networks.docker import DockerNetwork
+from listenerlab.networks.host import HostNetwork
+from listenerlab.networks.network import Network
+
+KINDS: dict[str, type[Network]] = {"host": HostNetwork, "docker": DockerNetwork}
+"""Each kind of network, under the name that a reader gives it in a Layout."""

@@ -1,0 +1,76 @@
+"""What a file says about where its programs run and how they are joined."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from listenerlab.trace import Address, Origin, Place, Unknown
+
+
+class Port(NamedTuple):
+    """A published port. Its number is one of `published`, or any at all if that is empty."""
+
+    published: range
+    target: int
+    host_ip: str
+    origin: Origin
+
+
+class Attachment(NamedTuple):
+    """A program's presence on one subnet: the names that it answers to, and fixed addresses."""
+
+    names: frozenset[str]
+    addresses: tuple[str, ...] = ()
+
+
+class Subnet(NamedTuple):
+    """An external one may hold programs that the file does not show."""
+
+    ranges: tuple[str, ...] = ()
+    gateways: tuple[str, ...] = ()
+    internal: bool = False
+    external: bool = False
+
+
+@dataclass(frozen=True)
+class Program:
+    """A container or a process, as a network sees it. A kind of network reads the fields it needs.
+
+    `shares` is the place whose interfaces it uses, if it has none of its own. `networks` starts
+    with the subnet that published ports lead to. A program that `listens` opens its sockets through
+    `Network.listen`. `serves` holds any other ports on which it answers, and is None if it could be
+    anything, a proxy included. A program that is not `active` belongs to a profile that is off.
+    """
+
+    name: str
+    origin: Origin
+    networks: Mapping[str, Attachment] = field(default_factory=dict)
+    shares: Place | None = None
+    hostname: str | None = None
+    ports: tuple[Port, ...] = ()
+    unknown_port: Unknown | None = None
+    extra_hosts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    links: Mapping[str, str] = field(default_factory=dict)
+    forwards: Mapping[int, Address] = field(default_factory=dict)
+    serves: frozenset[int] | None = frozenset()
+    is_proxy: bool = False
+    active: bool = True
+
+    @property
+    def place(self) -> Place:
+        return Place.service(self.name)
+
+    @property
+    def listens(self) -> bool:
+        return False
+
+    def is_beside(self, other: "Program") -> bool:
+        """Whether the two are on one subnet."""
+        return not self.networks.keys().isdisjoint(other.networks)
+
+
+class Layout(NamedTuple):
+    """`kind` is a key of `networks.KINDS`. `subnets` are by name, for a kind that has them."""
+
+    kind: str
+    subnets: Mapping[str, Subnet] = {}

@@ -1,0 +1,168 @@
+"""The interface of every kind of network: what does a name lead to, and who answers there?"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import ClassVar, NamedTuple
+
+from listenerlab.catalogue import networks as words
+from listenerlab.catalogue import unknowns
+from listenerlab.networks.layout import Layout, Port, Program
+from listenerlab.trace import HOST, REMOTE, Address, Place, Unknown
+from listenerlab.trace.address import ip_version
+from listenerlab.trace.unknown import MACHINE_ADDRESS, MACHINE_NAME
+
+
+class End(Enum):
+    """Where a connection ends up."""
+
+    SOCKET = auto()  # at a socket that was opened with `listen`
+    OTHER = auto()  # at some other server
+    REFUSED = auto()
+    NO_ROUTE = auto()
+    UNRESOLVED = auto()
+    UNKNOWN = auto()
+
+
+class Interface(NamedTuple):
+    """One network interface of the place `owner`. `ip` is empty if it is not known."""
+
+    owner: Place
+    subnet: str
+    ip: str = ""
+
+
+class Socket(NamedTuple):
+    """What a program binds, under a `name` of its own choosing. An unknown port is None."""
+
+    service: str
+    name: str
+    host: str
+    port: int | None
+
+
+class Resolution(NamedTuple):
+    """The `interfaces` that a host may stand for. With none, `end` and `detail` say why."""
+
+    detail: str
+    interfaces: tuple[Interface, ...] = ()
+    end: End = End.UNRESOLVED
+    remedy: str = ""
+
+
+class Binding(NamedTuple):
+    """Whether a socket `opens`, which is None if the file does not say, and if not then `why`."""
+
+    opens: bool | None
+    why: str = ""
+
+
+class Dial(NamedTuple):
+    """The end of one connection attempt.
+
+    `service` is whoever is at the far end, if anyone. With a `doubt`, the connection either ends as
+    described or is refused. `resolved` says what the name stood for, if a name was resolved.
+    """
+
+    end: End
+    detail: str
+    service: str | None = None
+    socket: Socket | None = None
+    remedy: str = ""
+    doubt: str = ""
+    resolved: str = ""
+
+
+class Network(ABC):
+    """Servers `listen` first, and then anybody can `dial`.
+
+    A kind of network implements `listen`, `resolve` and `answer`. The other methods describe it to
+    a report, and their defaults suit programs that run directly on the host.
+    """
+
+    assumption: ClassVar[str]
+    """What this kind takes for granted, for the list at the end of a report."""
+
+    shows_everything: ClassVar[bool] = False
+    """Whether a file of this kind names all that runs there, as a Compose file does."""
+
+    def __init__(
+        self, programs: Sequence[Program], layout: Layout, host_address: str | None
+    ) -> None:
+        """`host_address` is the host as a remote machine knows it, if the user has said."""
+        self.layout = layout
+        self.programs = {program.place: program for program in programs}
+        self.host_address = host_address or str(MACHINE_ADDRESS)
+        self._dialled: dict[tuple[Place, Address], Dial] = {}
+
+    @abstractmethod
+    def listen(self, socket: Socket) -> Binding:
+        """Open a socket for a program, if it can be opened."""
+
+    @abstractmethod
+    def resolve(self, place: Place, host: str) -> Resolution:
+        """What a name or an IP address leads to from `place`. It has no Unknown of a setting."""
+
+    @abstractmethod
+    def answer(self, interface: Interface, port: int) -> Dial:
+        """Who answers a connection that arrives there."""
+
+    def dial(self, place: Place, address: Address) -> Dial:
+        if (key := (place, address)) not in self._dialled:
+            self._dialled[key] = self._follow(place, address)
+        return self._dialled[key]
+
+    def _look_up(self, place: Place, host: str) -> Resolution:
+        if unknown := Unknown.within(host):
+            why, remedy = unknowns.explained(unknown)
+            return Resolution(why, end=End.UNKNOWN, remedy=remedy)
+        return self.resolve(place, host)
+
+    def _follow(self, place: Place, address: Address) -> Dial:
+        found = self._look_up(place, address.host)
+        if not found.interfaces:
+            return Dial(found.end, found.detail, remedy=found.remedy)
+        resolved = "" if ip_version(address.host) else found.detail
+        if not address.port:
+            return Dial(End.UNKNOWN, words.PORT_OPEN, remedy=unknowns.ASK_DOCTOR, resolved=resolved)
+        dial, *others = (self.answer(each, address.port) for each in found.interfaces)
+        if rival := next((other for other in others if other[:3] != dial[:3]), None):
+            dial, rival = sorted((dial, rival), key=lambda each: each.end is not End.SOCKET)
+            if rival.service != dial.service:
+                doubt = words.SHARED_NAME.format(host=address.host, service=rival.service)
+                dial = dial._replace(doubt=doubt)
+            elif (dial.end, rival.end) == (End.SOCKET, End.REFUSED):  # DNS gives one subnet.
+                doubt = words.NAME_ON_SEVERAL.format(host=address.host)
+                dial = dial._replace(doubt=doubt, remedy=words.BINDING_REMEDY)
+        return dial._replace(resolved=resolved)
+
+    def places(self) -> list[Place]:
+        """The places that a user can ask about."""
+        return [HOST, REMOTE]
+
+    def likely_places(self) -> list[Place]:
+        """The places where clients are to be expected. Each gets a row in a report's table."""
+        return self.places()
+
+    def owner(self, place: Place) -> Place:
+        """The place whose interfaces this one uses."""
+        while place in self.programs and (shared := self.programs[place].shares):
+            place = shared
+        return place
+
+    def hostname(self, place: Place) -> str:
+        """What a program there takes its own name to be."""
+        return str(MACHINE_NAME)
+
+    def ways_in(self, place: Place, server: Program, port: int) -> Iterator[Address]:
+        """Addresses that may lead from `place` to a server's port, the most natural first."""
+        yield from (Address(host, port) for host in ("localhost", self.host_address))
+
+    def why_closed(self, place: Place, server: Program, port: int) -> str:
+        """What stands in the way when none of the `ways_in` leads there."""
+        host = "localhost" if self.owner(place) == HOST else self.host_address
+        return self.dial(place, Address(host, port)).detail
+
+    def rival(self, program: Program) -> tuple[Program, Port] | None:
+        """Another program that publishes one of this one's ports, and that port of ours."""
+        return None

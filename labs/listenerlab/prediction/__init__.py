@@ -1,0 +1,1 @@
+"""Plays a Deployment out on paper: its brokers start, and its clients connect. No I/O is done."""
