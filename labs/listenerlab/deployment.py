@@ -2,20 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from listenerlab.kafka.broker import Broker, Version
-from listenerlab.kafka.client import ClientSettings
 from listenerlab.networks import KINDS
 from listenerlab.networks.layout import Layout, Program
 from listenerlab.networks.network import Network
 from listenerlab.trace import Origin
 
+if TYPE_CHECKING:  # A file with no client is spared loading it.
+    from listenerlab.kafka.client import ClientSettings
+
 
 class Client(NamedTuple):
     """A client that a service configures. `origin` is where its bootstrap address is written."""
 
-    settings: ClientSettings
+    settings: "ClientSettings"
     origin: Origin
 
     @property

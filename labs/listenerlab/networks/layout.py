@@ -32,7 +32,7 @@ class Subnet(NamedTuple):
     external: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Program:
     """A container or a process, as a network sees it. A kind of network reads the fields it needs.
 

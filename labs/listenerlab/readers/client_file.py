@@ -6,7 +6,6 @@ from pathlib import Path
 
 from listenerlab.errors import BadInput
 from listenerlab.readers.decoding import as_kcat, as_properties, load, outline
-from listenerlab.readers.properties import parse_properties
 
 _ONLY_LIBRDKAFKA = re.compile(
     r"^\s*(ssl\.(ca|certificate|key)\.(location|pem)|sasl\.(username|password|mechanisms))\s*=",
@@ -30,6 +29,8 @@ def gather_settings(files: Iterable[Path], pairs: Iterable[str] = ()) -> dict[st
 
 
 def _read(path: Path) -> list[tuple[str, str]]:
+    from listenerlab.readers.properties import parse_properties  # Slow to load.
+
     data, name = load(path), str(path)
     keys = outline(data)
     if _ONLY_LIBRDKAFKA.search(keys) and not _ONLY_JAVA.search(keys):

@@ -8,7 +8,6 @@ from listenerlab.deployment import Client, Service
 from listenerlab.errors import BadInput
 from listenerlab.kafka.bootstrap import parse_bootstrap
 from listenerlab.kafka.broker import Broker
-from listenerlab.kafka.client import ClientSettings
 from listenerlab.kafka.listener import PROTOCOLS
 from listenerlab.readers.container import Container
 from listenerlab.trace import Address, Origin, Unknown
@@ -95,6 +94,8 @@ def _clients(container: Container, script: str) -> Iterator[Client]:
     protocol = protocols.pop() if len(protocols) == 1 and protocols <= set(PROTOCOLS) else None
 
     def client(bootstrap: str, origin: Origin) -> Client:
+        from listenerlab.kafka.client import ClientSettings  # Many files have no client.
+
         settings = ClientSettings(bootstrap, protocol or "PLAINTEXT", protocol_known=bool(protocol))
         return Client(settings, origin)
 

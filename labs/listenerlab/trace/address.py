@@ -1,6 +1,7 @@
 """A host and a port."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from ipaddress import ip_address
 
 from listenerlab.trace.unknown import Unknown
@@ -40,6 +41,7 @@ class Address:
         return bool(self.port) and not Unknown.as_host(self.host)
 
 
+@lru_cache(maxsize=4096)  # A survey asks this of the same few hosts from every place.
 def ip_version(host: str) -> int | None:
     """4 or 6, or None for a name."""
     if ":" not in host and not host[-1:].isdigit():
