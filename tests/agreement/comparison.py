@@ -12,10 +12,10 @@ from listenerlab.prediction.predict import trace
 from listenerlab.prediction.survey import survey
 from listenerlab.prediction.world import World
 from listenerlab.readers.files import read_file
-from listenerlab.trace import Address
+from listenerlab.trace import HOST, Address, Place
 
 CLIENTS = Path(__file__).with_name("clients.py").read_text()
-# The model does not read certificates, so the client is told not to either.
+# A prediction does not read certificates, so the client is told not to either.
 ANY_CERTIFICATE = {
     "security.protocol": "SSL",
     "enable.ssl.certificate.verification": "false",
@@ -56,7 +56,7 @@ def _questions(world):
         addresses.append(Address(node.name, listener.port))
         mutual = {"ssl.client.auth", f"listener.name.{listener.name.lower()}.ssl.client.auth"}
         open_tls = listener.protocol == "SSL" and not mutual & node.broker.settings.keys()
-        for address in (each for each in addresses if "<" not in each.host):
+        for address in (each for each in addresses if not each.unknown):
             found[address, "PLAINTEXT"] = None
             if open_tls:
                 found[address, "SSL"] = None
@@ -73,7 +73,7 @@ def compare(stack, world, tally):
     assert questions
 
     def ask(name):
-        place = name if name == "host" else f"service:{name}"
+        place = HOST if name == "host" else Place.service(name)
         tried = [attempt(world, place, (address,), protocol) for address, protocol in questions]
         seen, visits = set(), []
         for (address, protocol), result in zip(questions, tried, strict=True):
@@ -90,10 +90,10 @@ def compare(stack, world, tally):
     with ThreadPoolExecutor(8) as pool:
         for place, observations in pool.map(ask, ["host", *running]):
             for (address, protocol), observed in zip(questions, observations, strict=True):
-                _judge(trace(world, place, (address,), protocol), observed, tally)
+                _count(trace(world, place, (address,), protocol), observed, tally)
 
 
-def _judge(predicted, observed, tally):
+def _count(predicted, observed, tally):
     tally.outcomes[predicted.outcome.value] += 1
     if predicted.outcome == "cannot-tell":
         return

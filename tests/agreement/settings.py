@@ -20,8 +20,8 @@ def _sound(rng):
     roles = rng.choice(["broker,controller"] * 3 + ["broker", "broker", "controller", ""])
     names = rng.sample(["PLAINTEXT", "INTERNAL", "HOST", "b_2", "SSL"], rng.randint(1, 3))
     names = [] if roles == "controller" else names
-    controller = ["CONTROLLER"] * bool(roles)
-    bound = names + controller * ("controller" in roles)
+    controller = ["CONTROLLER"] if roles else []
+    bound = [*names, *controller] if "controller" in roles else [*names]
     settings = {
         LISTENERS: [f"{name}://{rng.choice(HOSTS)}:{9092 + n}" for n, name in enumerate(bound)],
         MAP: [f"{name}:{rng.choice(['PLAINTEXT', 'SSL', 'ssl'])}" for name in names + controller],
@@ -32,7 +32,8 @@ def _sound(rng):
     if not roles:
         return settings | {"broker.id": "1", "zookeeper.connect": "zookeeper:2181"}
     voters = ["2@b:9093", "3@[::1]:9093"][: rng.randint(roles == "broker", 2)]
-    voters += ["1@a:9093"] * ("controller" in roles)
+    if "controller" in roles:
+        voters.append("1@a:9093")
     return settings | {"process.roles": roles, "node.id": "1", NAMES: controller, VOTERS: voters}
 
 

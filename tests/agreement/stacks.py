@@ -76,7 +76,8 @@ def _broker(mode, number, count):
     settings["CONTROLLER_QUORUM_VOTERS"] = "1@k1:9093"
     settings["CONTROLLER_LISTENER_NAMES"] = "CONTROLLER"
     settings["LISTENER_SECURITY_PROTOCOL_MAP"].append("CONTROLLER:PLAINTEXT")
-    settings["LISTENERS"] += ["CONTROLLER://:9093"] * (number == 1)
+    if number == 1:
+        settings["LISTENERS"].append("CONTROLLER://:9093")
     return service
 
 
@@ -113,9 +114,11 @@ def _listener(rng, number, brokers):
         told += twin and bool(shown) and "ZOOKEEPER_CONNECT" in settings
         settings["LISTENERS"].append(f"{name}://{bind.format(broker)}:{port}")
         settings["LISTENER_SECURITY_PROTOCOL_MAP"].append(f"{name}:{protocol}")
-        settings["ADVERTISED_LISTENERS"] += [f"{name}://{shown}:{told}"] * (slip != "silent")
+        if slip != "silent":
+            settings["ADVERTISED_LISTENERS"].append(f"{name}://{shown}:{told}")
         if protocol != "PLAINTEXT":
             settings[f"LISTENER_NAME_{name}_PLAIN_SASL_JAAS_CONFIG"] = JAAS
-        service["ports"] += [f"{address}:{outer}:{port}"] * publish
+        if publish:
+            service["ports"].append(f"{address}:{outer}:{port}")
         routes.append(f"{outer}={broker}:{port}")
     return routes

@@ -1,19 +1,19 @@
-"""The model's verdict on a configuration, and its reason, against Kafka's own."""
+"""The predicted verdict on a configuration, and its reason, against Kafka's own."""
 
 from collections import Counter
 from pathlib import Path
 
 import pytest
-from listenerlab.model.nodes import judge
 
 from agreement.settings import generate
 from listenerlab import Stack
 from listenerlab.catalogue.rules import VALIDATION
+from listenerlab.kafka.launch import launch
 from listenerlab.readers.files import read_text
 
 VERSIONS = {"four": "4.4.0", "three": "3.9.2"}
 COUNT = 3000
-# Neither version that we run has this rule. tests/model/test_versions.py covers it.
+# Neither version that we run has this rule. tests/prediction/test_versions.py covers it.
 ONLY_BEFORE_3_9 = {"controller-advertised"}
 
 
@@ -28,7 +28,7 @@ def as_lines(batch):
 def refusal(settings, version):
     text = "log.dirs=/data\n" + "".join(f"{key}={value}\n" for key, value in settings.items())
     service = read_text(text, "server.properties", kafka_version=version).services["broker"]
-    return judge(service, service.broker).refusal
+    return launch(service.broker).refusal
 
 
 def compare(batch, version, output):
@@ -37,10 +37,10 @@ def compare(batch, version, output):
     fired, differences = Counter(), []
     for settings, verdict in zip(batch, verdicts, strict=True):
         problem = refusal(settings, version)
-        fired[problem.rule if problem else "accepted"] += 1
-        words = VALIDATION[problem.rule].words if problem else ["accepted"]
+        fired[problem.rule.name if problem else "accepted"] += 1
+        words = problem.rule.words if problem else ["accepted"]
         if not any(each in verdict for each in words):
-            differences.append((version, settings, problem and problem.rule, verdict))
+            differences.append((version, settings, problem and problem.rule.name, verdict))
     return fired, differences
 
 

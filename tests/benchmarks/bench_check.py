@@ -44,8 +44,8 @@ def _large(port):
     for n in range(1, 101):
         own = {
             "KAFKA_NODE_ID": n,
-            "KAFKA_PROCESS_ROLES": "broker" + ",controller" * (n == 1),
-            "KAFKA_LISTENERS": "IN://:29092,OUT://:9092" + ",RAFT://:9093" * (n == 1),
+            "KAFKA_PROCESS_ROLES": "broker,controller" if n == 1 else "broker",
+            "KAFKA_LISTENERS": "IN://:29092,OUT://:9092" + (",RAFT://:9093" if n == 1 else ""),
             "KAFKA_ADVERTISED_LISTENERS": f"IN://k{n}:29092,OUT://localhost:{9100 + n}",
         }
         broker = {"image": "apache/kafka:4.4.0", "ports": [f"{9100 + n}:9092"]}

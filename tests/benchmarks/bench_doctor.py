@@ -27,7 +27,7 @@ def node(name, node_id, port, controller):
             "KAFKA_CONTROLLER_QUORUM_VOTERS": f"1@{controller}:9093",
             "KAFKA_CONTROLLER_LISTENER_NAMES": "CONTROLLER",
             "KAFKA_INTER_BROKER_LISTENER_NAME": "INTERNAL",
-            "KAFKA_LISTENERS": listeners + ",CONTROLLER://:9093" * (name == controller),
+            "KAFKA_LISTENERS": listeners + (",CONTROLLER://:9093" if name == controller else ""),
             "KAFKA_ADVERTISED_LISTENERS": f"INTERNAL://{name}:9092,HOST://localhost:{port}",
             "KAFKA_LISTENER_SECURITY_PROTOCOL_MAP": (
                 "CONTROLLER:PLAINTEXT,INTERNAL:PLAINTEXT,HOST:PLAINTEXT"

@@ -48,7 +48,7 @@ def test_a_chapter_that_raised_is_not_published(staged, tmp_path):
         (["tests/site"], True),
         (["-x", "tests/site/test_files.py::test_no_control_is_dead"], True),
         (["tests"], True),
-        (["tests/model"], False),
+        (["tests/prediction"], False),
         (["--ignore", "tests/site"], False),
         (["-k", "tests"], False),
     ],

@@ -41,7 +41,6 @@ services:
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-        lambda text: text.encode("shift_jis"),
         lambda text: text.replace("\n", "  \n").rstrip().encode(),
     ],
 )

@@ -55,10 +55,11 @@ def add_batch(folder):
         entries = [json.dumps({"path": path.as_uri(), "action": "add"}) for path in paths]
         listed.extend(entries)
         compact = number % 10 == 9
+        log = f"{number}.compact" if compact else number
         logs = {
             f"checkpoint/offsets/{number}": [json.dumps(note)],
             f"checkpoint/commits/{number}": [],
-            f"rows/_spark_metadata/{number}{'.compact' * compact}": listed if compact else entries,
+            f"rows/_spark_metadata/{log}": listed if compact else entries,
         }
         for name, lines in logs.items():
             (folder.path / name).parent.mkdir(parents=True, exist_ok=True)

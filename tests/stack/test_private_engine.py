@@ -29,7 +29,8 @@ def test_root_gets_an_isolated_engine_that_survives_sigkill_and_others_get_told_
         assert refused.stderr.startswith("listenerlab: No Docker engine answers")
         return
     try:
-        assert listenerlab("exec", "ip", "route", "show", "default").stdout == ""
+        routes = listenerlab("exec", "ip", "route", "show", "default")
+        assert (routes.returncode, routes.stdout) == (0, ""), routes.stderr
         engine = psutil.Process(int((RUN / "dockerd.pid").read_text()))
         for process in (engine, *engine.children()):
             process.send_signal(signal.SIGKILL)

@@ -4,7 +4,7 @@ import pytest
 
 from listenerlab import Incident
 from listenerlab.stack import cleanup, engine
-from listenerlab.workshop import catalogue
+from listenerlab.workshop.cases import cases, find
 
 pytestmark = pytest.mark.lab
 
@@ -16,7 +16,7 @@ def clean_up():
 
 
 def graded(folder, name, *edits):
-    incident, text = Incident(name, folder), catalogue.find(name).starter
+    incident, text = Incident(name, folder), find(name).starter
     for old, new in edits:
         assert old in text
         text = text.replace(old, new)
@@ -24,7 +24,7 @@ def graded(folder, name, *edits):
     return incident.verify()
 
 
-@pytest.mark.parametrize("case", catalogue.cases(), ids=lambda case: case.name)
+@pytest.mark.parametrize("case", cases(), ids=lambda case: case.name)
 def test_it_fails_for_its_reason_and_its_solution_passes(case, tmp_path):
     grade = graded(tmp_path, case.name)
     assert [mark.outcome for mark in grade.marks if not mark.ok][:1] == [case.outcome], grade

@@ -116,9 +116,11 @@ image.build_the_first(engine.require())"""
 @own_engine
 def test_down_all_leaves_nothing(run):
     cache = run("exec", "python", "-c", "from listenerlab.stack.paths import CACHE; print(CACHE)")
-    run("down", "--all")
     ours = [Path(top, f"listenerlab-{NAME}") for top in ("/run", "/run/netns", "/var/lib")]
-    assert [path for path in (*ours, Path(cache.strip())) if path.exists()] == []
+    ours.append(Path(cache.strip()))
+    assert [path for path in ours if not path.exists()] == []
+    run("down", "--all")
+    assert [path for path in ours if path.exists()] == []
 
 
 def test_preflight_reports_every_fault_that_it_can():

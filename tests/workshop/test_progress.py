@@ -9,7 +9,8 @@ from listenerlab import BadInput, Incident
 from listenerlab.book.chapters import BOOK
 from listenerlab.cli import main
 from listenerlab.stack.atomic import write_atomically
-from listenerlab.workshop import catalogue
+from listenerlab.workshop.cases import cases as all_cases
+from listenerlab.workshop.cases import find
 
 # As the first release wrote it. Every later one must read it whole.
 FORMAT_1 = {
@@ -28,8 +29,8 @@ def cli(tmp_path):
     return lambda *words, typed="": runner.invoke(main, ["incident", *words], input=typed)
 
 
-def test_the_catalogue_covers_the_book():
-    cases = catalogue.cases()
+def test_the_incidents_cover_the_book():
+    cases = all_cases()
     assert [case.number for case in cases] == list(range(1, len(cases) + 1))
     assert len(cases) >= 12
     assert len({case.outcome for case in cases}) >= 8
@@ -90,7 +91,7 @@ def test_nothing_overwrites_an_edit_without_asking(cli, tmp_path):
         incident.reset()
     assert incident.path.read_text() == "my work"
     assert cli("reset", typed="y\n").exit_code == 0
-    assert incident.path.read_text() == catalogue.find(2).starter
+    assert incident.path.read_text() == find(2).starter
 
 
 def test_a_wrong_name_gets_a_suggestion(cli):

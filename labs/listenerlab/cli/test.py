@@ -27,7 +27,7 @@ _READERS_HAVE = {
 def command(pytest_arguments: tuple[str, ...], quick: bool) -> None:
     """Run the linters, the tests and every chapter, then build the site and test that.
 
-    Arguments go to pytest, and the linters are then left out: `test tests/model`, `test
+    Arguments go to pytest, and the linters are then left out: `test tests/prediction`, `test
     book/03-docker.ipynb`. `test tests/site` first executes the chapters whose code has changed
     since they last ran.
     """

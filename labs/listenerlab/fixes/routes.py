@@ -56,9 +56,9 @@ class Router:
         for summary, step in ((publish, self._publish), (advertise, self._advertise)):
             yield plan(words.AND_UNBIND.format(summary=summary, name=name), step, self._unbind)
         lacking = [node for node in self.brokers if not node.listener(name)]
-        if model := next(filter(None, (node.listener(name) for node in self.brokers)), None):
+        if like := next(filter(None, (node.listener(name) for node in self.brokers)), None):
             changes = [
-                c for n in lacking for c in self._add(n, name, model.port or 0, model.protocol)[0]
+                c for n in lacking for c in self._add(n, name, like.port or 0, like.protocol)[0]
             ]
             yield Plan(words.ON_EVERY_BROKER.format(name=name), changes)
 

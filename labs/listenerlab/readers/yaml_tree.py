@@ -42,7 +42,9 @@ class Tree(NamedTuple):
         """A list, or a single value as a list of one."""
         if isinstance(self.value, dict):
             raise self.wrong("a list")
-        return self.value if isinstance(self.value, list) else [self] * (self.value is not None)
+        if isinstance(self.value, list):
+            return self.value
+        return [] if self.value is None else [self]
 
     def get(self, key: str) -> "Tree":
         return self.mapping.get(key) or Tree(None, self.origin._replace(name=key))

@@ -34,11 +34,11 @@ def locate(name: str | Path) -> Path:
     known = {path.stem: path for path in COMPOSE.glob("*.yaml")}
     path = known.get(str(name), Path(name))
     if not path.is_file():
-        raise unknown("stack or Compose file", str(name), sorted(known))
+        raise no_such("stack or Compose file", str(name), sorted(known))
     return path.resolve()
 
 
-def unknown(kind: str, name: str, choices: list[str]) -> BadInput:
+def no_such(kind: str, name: str, choices: list[str]) -> BadInput:
     guess = "".join(f"Did you mean {close!r}? " for close in get_close_matches(name, choices, 1))
     return BadInput(f"There is no {kind} {name!r}.", f"{guess}Choose from: {', '.join(choices)}.")
 
@@ -167,7 +167,7 @@ def excerpt(path: Path, services: tuple[str, ...]) -> str:
     chosen = []
     for service in services:
         if service not in blocks:
-            raise unknown("service", service, list(blocks))
+            raise no_such("service", service, list(blocks))
         start, last = blocks[service]
         # A block ends where the next begins, but the last one, or a {flow} one, ends mid-line.
         end = last.line + bool("".join(lines[last.line : last.line + 1])[: last.column].strip())

@@ -8,7 +8,7 @@ from docker.models.containers import Container
 from docker.utils import version_lt
 
 from listenerlab.errors import LabError
-from listenerlab.stack.compose_file import unknown
+from listenerlab.stack.compose_file import no_such
 from listenerlab.stack.engine import Engine, labels, translated
 from listenerlab.trace import HOST_MACHINE
 
@@ -34,7 +34,7 @@ def find(engine: Engine, service: str, stack: str = "", *, running: bool = False
             if stack:
                 raise LabError(f"{service} is not up in the stack {stack!r}.", "Call up() first.")
             others = (each["Labels"][_SERVICE] for each in of(engine))
-            raise unknown("service", service, sorted({HOST_MACHINE, *others}))
+            raise no_such("service", service, sorted({HOST_MACHINE, *others}))
         container = engine.client.containers.get(listed[0]["Id"])
     if running and container.status != "running":
         raise LabError(

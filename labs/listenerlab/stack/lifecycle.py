@@ -229,12 +229,12 @@ class Stack(Places):
 
     def _known(self, service: str) -> None:
         if service not in self.config["services"]:
-            raise compose_file.unknown("service", service, list(self.config["services"]))
+            raise compose_file.no_such("service", service, list(self.config["services"]))
 
     def _network(self, service: str, network: str) -> str:
         joined = list(self.config["services"][service].get("networks", ()))
         if network not in joined:
-            raise compose_file.unknown(f"network of {service} named", network, joined)
+            raise compose_file.no_such(f"network of {service} named", network, joined)
         written = self.config["networks"][network]
         return str(written["name"]) if written.get("external") else f"{self._project}_{network}"
 

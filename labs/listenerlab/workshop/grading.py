@@ -10,7 +10,7 @@ from listenerlab.stack.lifecycle import Stack
 from listenerlab.stack.overlay import Config
 from listenerlab.trace import HOST_MACHINE, Address, Outcome, Trace
 from listenerlab.views import notebook
-from listenerlab.workshop.catalogue import Case, Requirement
+from listenerlab.workshop.cases import Case, Requirement
 
 _NAME_CHECK = "SSL_ENDPOINT_IDENTIFICATION_ALGORITHM"
 

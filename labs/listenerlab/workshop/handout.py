@@ -3,7 +3,7 @@
 from html import escape
 
 from listenerlab.views import notebook
-from listenerlab.workshop.catalogue import Case, cases
+from listenerlab.workshop.cases import Case, cases
 
 
 def all_incidents() -> str:

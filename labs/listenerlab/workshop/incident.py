@@ -13,7 +13,8 @@ from listenerlab.stack.atomic import write_atomically
 from listenerlab.stack.lifecycle import Stack
 from listenerlab.stack.paths import WORKSPACE
 from listenerlab.views import notebook
-from listenerlab.workshop import catalogue, grading, progress_file
+from listenerlab.workshop import grading, progress_file
+from listenerlab.workshop.cases import cases, find
 
 _PROGRESS = "progress.json"
 
@@ -66,7 +67,7 @@ class Incident:
         name = progress_file.read(self._progress).get("current") if name is None else name
         if name is None:
             raise BadInput("No incident has been started.", "Name one: `incident start 1`.")
-        self._case = catalogue.find(name)
+        self._case = find(name)
         self.path = self.folder / f"{self._case.name}.yaml"
         self._stack: Stack | None = None
 
@@ -75,7 +76,7 @@ class Incident:
         """Every incident, and how far you have got with it."""
         progress = progress_file.read(_folder(folder) / _PROGRESS)["incidents"]
         rows = []
-        for case in catalogue.cases():
+        for case in cases():
             done = progress.get(case.name)
             state = "" if done is None else "  [solved]" if done.get("solved") else "  [started]"
             rows.append(f"{case.number:>2} {case.level:<6} {case.area:<10} {case.title}{state}")

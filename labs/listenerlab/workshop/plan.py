@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from listenerlab.book.chapters import BOOK
 from listenerlab.errors import BadInput
-from listenerlab.stack.compose_file import unknown
+from listenerlab.stack.compose_file import no_such
 from listenerlab.workshop.incident import Page
 
 _TIME = re.compile(r"\*\*Time:\*\* (\d+) minutes, plus (\d+) for the exercises")
@@ -23,7 +23,7 @@ def chapter(name: str, *, exercises: bool = False) -> Slot:
     """The slot that a chapter needs, such as `chapter("03-docker", exercises=True)`."""
     names = sorted(path.stem for path in BOOK.glob("[0-9]*.ipynb"))
     if name not in names:
-        raise unknown("chapter", name, names)
+        raise no_such("chapter", name, names)
     cells = json.loads((BOOK / f"{name}.ipynb").read_bytes())["cells"]
     text = "\n".join("".join(cell["source"]) for cell in cells)
     title, time = re.search(r"^# (.+)", text, re.M), _TIME.search(text)

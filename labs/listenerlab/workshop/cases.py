@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from listenerlab.stack.compose_file import unknown
+from listenerlab.stack.compose_file import no_such
 from listenerlab.stack.paths import ROOT
 from listenerlab.trace import Outcome
 
@@ -86,7 +86,7 @@ def find(name: str | int) -> Case:
     for case in cases():
         if str(name).lstrip("0") in (case.name, str(case.number)):
             return case
-    raise unknown("incident", str(name), [case.name for case in cases()])
+    raise no_such("incident", str(name), [case.name for case in cases()])
 
 
 def _read(folder: Path) -> Case:
