@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from certificates import Authority
 from listenerlab import Trace
 from listenerlab.cli import main
+from probe.judged import judged
 from probe.peers import Impostor, closed_port, serving
 
 
@@ -46,7 +47,17 @@ def test_json_and_exit_status(peer, outcome, status):
         result = doctor("--json", address)
     assert result.exit_code == status
     assert json.loads(result.stdout).keys() >= {"outcome", "steps", "advice"}
-    assert Trace.from_json(result.stdout).outcome == outcome
+    assert judged(Trace.from_json(result.stdout)).outcome == outcome
+
+
+def test_the_steps_in_the_json_hold_what_the_judge_goes_by():
+    with serving(Impostor()) as address:
+        steps = json.loads(doctor("--json", address).stdout)["steps"]
+    facts = [(step["stage"], step["cause"], step["cluster"], step["reached"]) for step in steps]
+    assert [each for each in facts if any(each[1:])] == [
+        ("metadata", None, "one", None),
+        ("identity", "unverified", None, steps[0]["address"]),
+    ]
 
 
 def test_addresses_as_people_type_them(tmp_path):

@@ -5,7 +5,7 @@ import ssl
 import pytest
 
 from certificates import Authority
-from listenerlab.probe import probe
+from probe.judged import probe
 from probe.peers import Impostor, closed_port, serving
 
 

@@ -12,9 +12,9 @@ from uuid import UUID
 import pytest
 from kio.schema.errors import ErrorCode
 
+from listenerlab.kafka import messages
 from listenerlab.kafka.codec import Decoder, Encoder
 from listenerlab.kafka.messages import METADATA
-from listenerlab.probe import messages
 from probe.peers import encode, kio_schema, metadata_response
 
 APIS = [api for api in vars(messages).values() if isinstance(api, messages.Api)]

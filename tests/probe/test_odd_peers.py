@@ -15,14 +15,15 @@ from http.server import BaseHTTPRequestHandler
 
 import pytest
 from kio.serial import entity_reader
-from listenerlab.probe.faults import Cause
-from listenerlab.probe.wordings import WORDINGS
 
 from certificates import Authority
 from listenerlab import BadInput, Trace
+from listenerlab.catalogue.causes import OF_A_CONNECTION
 from listenerlab.kafka.messages import METADATA
-from listenerlab.probe import probe
+from listenerlab.trace import Cause
+from listenerlab.trace.ruling import ENDINGS
 from listenerlab.views.text import render
+from probe.judged import judged, probe
 from probe.peers import (
     Impostor,
     closed_port,
@@ -102,7 +103,6 @@ def test_a_peer_that_is_not_kafka(peer, settings, outcome, words):
     assert trace.outcome == outcome
     assert words in trace.verdict
     assert trace.advice
-    assert Trace.from_json(trace.to_json()) == trace
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,10 @@ def test_a_handshake_failure_before_any_certificate_is_not_about_the_client():
 
 
 def test_every_cause_has_a_wording():
-    assert WORDINGS.keys() == set(Cause)
+    only_predicted = {Cause.LEFT_OPEN, Cause.WONT_START, Cause.SETTINGS_OPEN}
+    worded = {cause for cause, row in OF_A_CONNECTION.items() if row.observed}
+    assert Cause.REFUSED in worded
+    assert worded == ENDINGS.keys() - only_predicted
 
 
 def test_a_huge_frame_is_not_read():
@@ -236,6 +239,47 @@ def test_two_names_for_one_socket_are_caught_without_describe_configs():
     assert trace.outcome == "wrong-broker"
 
 
+def test_two_brokers_that_advertise_one_dead_address():
+    with closed_port() as closed:
+        trace = probe_of(Impostor([(n, "127.0.0.1", port_of(closed)) for n in (1, 2)]))
+    assert trace.outcome == "wrong-broker"
+    assert f"sends clients to {closed} for brokers 1 and 2" in trace.verdict
+
+
+def test_bootstrap_addresses_in_two_clusters():
+    with serving(Impostor()) as first, serving(Impostor(cluster_id="two")) as second:
+        trace = probe(f"{first},{second}")
+    assert trace.outcome == "wrong-broker"
+    assert f"{first} and {second} belong to different clusters" in trace.verdict
+
+
+def test_another_cluster_outweighs_a_dead_broker_with_a_lower_id():
+    with closed_port() as closed, serving(Impostor(cluster_id="two")) as other:
+        brokers = [(1, "127.0.0.1", port_of(closed)), (2, "127.0.0.1", port_of(other))]
+        trace = probe_of(Impostor(brokers))
+    assert trace.outcome == "wrong-broker"
+    assert "a broker in cluster two answered. Broker 1 failed too." in trace.verdict
+
+
+def test_an_empty_broker_list():
+    trace = probe_of(Impostor([]))
+    assert trace.outcome == "listener-missing"
+    assert "The broker list is empty" in trace.verdict
+
+
+def test_the_advice_names_the_listeners_that_the_broker_describes():
+    with closed_port() as closed:
+        configs = {
+            "broker.id": "1",
+            "advertised.listeners": f"in://{closed}, OUT://[::1]:9094,RAFT://:9093,junk",
+            "controller.listener.names": "raft",
+        }
+        brokers = [(1, "127.0.0.1", port_of(closed))]
+        trace = probe_of(Impostor(brokers, raw={32: configs_response(**configs)}))
+    assert "listener IN. Broker 1 also has OUT://[::1]:9094: if that" in trace.advice[0]
+    assert f"change IN://{closed}" in trace.advice[1]
+
+
 def test_a_service_that_describes_any_id_proves_nothing():
     trace = probe_of(Impostor(raw={32: configs_response()}))
     assert "Identity is unverified for broker 1" in trace.verdict
@@ -320,11 +364,11 @@ def test_a_hung_resolver_holds_up_neither_the_verdict_nor_the_exit():
         "import socket, threading\n"
         "socket.getaddrinfo = lambda *_: threading.Event().wait()\n"
         "from listenerlab.cli import main\n"
-        "main(['doctor', 'kafka.test', '--timeout', '0.3'])"
+        "main(['doctor', 'kafka.test', '--timeout', '0.3', '--json'])"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=20)
     assert done.returncode == 1
-    assert b"DNS did not resolve in time" in done.stdout
+    assert "DNS did not resolve in time" in judged(Trace.from_json(done.stdout)).verdict
 
 
 def test_it_runs_inside_an_event_loop_and_in_threads():

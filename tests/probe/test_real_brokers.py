@@ -15,12 +15,13 @@ from confluent_kafka.admin import (
 
 from certificates import Authority
 from listenerlab import BadInput, Stack
+from listenerlab.kafka import messages
 from listenerlab.kafka.bootstrap import parse_bootstrap
 from listenerlab.kafka.client import ClientSettings
-from listenerlab.probe import messages, probe
 from listenerlab.probe.kcat import kcat_command
 from listenerlab.stack.jars import KAFKA_VERSION, ZOOKEEPER_KAFKA_VERSION
 from listenerlab.views.text import render
+from probe.judged import judged, probe
 
 pytestmark = pytest.mark.lab
 
@@ -173,7 +174,7 @@ def test_from_the_host(stack, port, settings, outcome, words):
     ],
 )
 def test_from_a_container(stack, bootstrap, outcome, words):
-    trace = stack.probe("app", bootstrap, timeout=2)
+    trace = judged(stack.probe("app", bootstrap, timeout=2))
     assert trace.outcome == outcome, render(trace)
     assert words in render(trace)
 
@@ -190,7 +191,7 @@ def test_localhost_is_ipv6_first_and_docker_forwards_only_ipv4(stack, monkeypatc
 
 
 def test_a_wildcard_address_is_not_in_the_certificate(stack):
-    assert stack.probe("kafka1", "0.0.0.0:19108", TLS).outcome == "tls-name-mismatch"
+    assert judged(stack.probe("kafka1", "0.0.0.0:19108", TLS)).outcome == "tls-name-mismatch"
 
 
 def test_it_lists_what_kafka_has_and_creates_nothing(stack):

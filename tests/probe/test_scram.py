@@ -4,11 +4,12 @@ import hashlib
 import hmac
 
 import pytest
-from listenerlab.probe.faults import Cause, Fault
 from scramp import ScramMechanism
 
 from listenerlab.kafka.client import ClientSettings
 from listenerlab.probe import scram
+from listenerlab.probe.failure import Failure
+from listenerlab.trace import Cause
 
 SALT = b"sixteen of salt."
 
@@ -50,7 +51,7 @@ def test_a_delegation_token_is_announced(option, sent):
     jaas = f'ScramLoginModule required username="id" password="hmac" {option};'
     settings = ClientSettings.parse({"sasl.mechanism": "SCRAM-SHA-256", "sasl.jaas.config": jaas})
     heard = []
-    with pytest.raises(Fault):
+    with pytest.raises(Failure):
         scram.log_in(lambda message: heard.append(message) or "", settings)
     assert heard[0].endswith(",tokenauth=true") == sent
 
@@ -74,6 +75,6 @@ def test_a_peer_that_does_not_know_the_password(challenge, cause, messages):
         heard.append(message)
         return challenge.format(message.partition(",r=")[2]) if len(heard) == 1 else "v=AAAA"
 
-    with pytest.raises(Fault) as fault:
+    with pytest.raises(Failure) as failure:
         scram.log_in(exchange, credentials())
-    assert (fault.value.cause, len(heard)) == (cause, messages)
+    assert (failure.value.cause, len(heard)) == (cause, messages)

@@ -1,13 +1,13 @@
-import codecs
-
 import javaproperties
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from listenerlab import BadInput
 from listenerlab.kafka.client import KNOWN_KEYS, ClientSettings
 from listenerlab.readers.client_file import gather_settings
+from probe.judged import probe
+from probe.peers import Impostor, serving
 
 seeded = settings(derandomize=True, deadline=None)
 
@@ -30,9 +30,8 @@ sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule require
 SAVED_AS = {
     "UTF-8": str.encode,
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
-    "BOM": lambda text: codecs.BOM_UTF8 + text.encode(),
-    "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "Windows-1252": lambda text: text.encode("cp1252"),
+    "Windows-1252 comment": lambda text: "# été\n".encode("cp1252") + text.encode(),
+    "Shift-JIS comment": lambda text: "# 一覧表\n".encode("shift_jis") + text.encode(),
 }
 
 
@@ -49,6 +48,58 @@ def test_both_spellings_mean_the_same_however_they_are_saved(tmp_path, text, sav
     assert (parsed.security_protocol, parsed.sasl_mechanism) == ("SASL_SSL", "SCRAM-SHA-512")
     assert parsed.ca_location == r"C:\users\ca.pem"
     assert (parsed.sasl_username, parsed.sasl_password) == ("app", r'p\n"é;= x')
+
+
+@pytest.mark.parametrize("codec", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("text", [LIBRDKAFKA, JAVA], ids=["librdkafka", "Java"])
+def test_neither_client_reads_a_wide_encoding(tmp_path, text, codec):
+    with pytest.raises(BadInput, match=r"(?s)UTF-16 or UTF-32.*save it as UTF-8"):
+        read(tmp_path, text.encode(codec))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (LIBRDKAFKA, "kcat refuses it"),
+        (LIBRDKAFKA.partition("\n")[2], "kcat refuses it"),
+        (JAVA.partition("\n")[2], "part of the first key"),
+    ],
+    ids=["kcat, comment", "kcat, setting", "Java, setting"],
+)
+def test_a_byte_order_mark_is_refused(tmp_path, text, words):
+    with pytest.raises(BadInput, match=rf"(?s):1: .*byte order mark.*{words}.*as UTF-8"):
+        read(tmp_path, text.encode("utf-8-sig"))
+
+
+def test_java_loses_nothing_to_a_byte_order_mark_before_a_comment(tmp_path):
+    assert read(tmp_path, JAVA.encode("utf-8-sig")) == read(tmp_path, JAVA.encode())
+
+
+def test_a_carriage_return_alone_ends_a_line_for_java_but_not_for_kcat(tmp_path):
+    assert read(tmp_path, JAVA.replace("\n", "\r").encode()) == read(tmp_path, JAVA.encode())
+    with pytest.raises(BadInput, match=r":1: .*carriage return alone, so kcat"):
+        read(tmp_path, LIBRDKAFKA.replace("\n", "\r").encode())
+
+
+@pytest.mark.parametrize(
+    ("line", "codec", "sent"),
+    [
+        ("sasl.password=é", "utf-8", b"\xc3\xa9"),
+        ("sasl.password=é", "cp1252", b"\xe9"),
+        ('sasl.jaas.config=X required username="app" password="é";', "cp1252", b"\xc3\xa9"),
+        ('sasl.jaas.config=X required username="app" password="é";', "utf-8", "Ã©".encode()),
+    ],
+    ids=["kcat, UTF-8", "kcat, Windows-1252", "Java, Windows-1252", "Java, UTF-8"],
+)
+def test_a_password_is_sent_as_the_files_own_client_sends_it(tmp_path, line, codec, sent):
+    path = tmp_path / "client.properties"
+    path.write_bytes(line.encode(codec))
+    pairs = ["security.protocol=SASL_PLAINTEXT", "sasl.mechanism=PLAIN", "sasl.username=app"]
+    peer = Impostor(raw={17: bytes(6), 36: bytes(16)})
+    with serving(peer) as address:
+        assert probe(address, gather_settings([path], pairs)).outcome == "ok"
+    logins = {request.partition(b"\0app\0")[2] for key, _, request in peer.requests if key == 36}
+    assert logins == {sent}
 
 
 def test_the_command_line_beats_the_file_in_either_spelling(tmp_path):
@@ -92,7 +143,10 @@ def test_unusable_settings_are_refused_without_their_secrets(tmp_path, text, wor
 def test_repr_holds_no_secret():
     secret = ("password", "pem", "jaas", "keystore.key")
     keys = [key for key in KNOWN_KEYS if any(word in key for word in secret)]
-    assert "hunter2" not in repr(ClientSettings.parse(dict.fromkeys([*keys, "hunter2"], "hunter2")))
+    assert {"sasl.password", "ssl.key.pem", "sasl.jaas.config", "ssl.keystore.key"} <= set(keys)
+    parsed = ClientSettings.parse(dict.fromkeys([*keys, "hunter2"], "hunter2"))
+    assert (parsed.sasl_password, parsed.key_pem) == ("hunter2", "hunter2")
+    assert "hunter2" not in repr(parsed)
 
 
 @seeded
@@ -104,13 +158,23 @@ def test_any_password_survives_jaas_in_a_properties_file(tmp_path_factory, passw
     assert read(tmp_path_factory.getbasetemp(), text.encode()).sasl_password == password
 
 
-@seeded
-@given(st.dictionaries(st.sampled_from(KNOWN_KEYS), st.text(max_size=12), max_size=4))
-def test_any_values_are_read_or_refused(values):
-    try:
-        assert ClientSettings.parse(values).ignored == ()
-    except BadInput as refusal:
-        assert refusal.remedy
+def test_any_values_are_read_or_refused():
+    accepted, refused = [], []
+
+    @seeded
+    @given(st.dictionaries(st.sampled_from(KNOWN_KEYS), st.text(max_size=12), max_size=4))
+    @example({"security.protocol": "TLS"})
+    def parse(values):
+        try:
+            assert ClientSettings.parse(values).ignored == ()
+            accepted.append(values)
+        except BadInput as refusal:
+            assert refusal.remedy
+            refused.append(values)
+
+    parse()
+    assert sum(any(values.values()) for values in accepted) >= 20
+    assert refused
 
 
 @pytest.mark.parametrize(

@@ -14,9 +14,9 @@ from cryptography.hazmat.primitives.serialization import (
 from certificates import Authority
 from listenerlab import BadInput
 from listenerlab.kafka.client import ClientSettings
-from listenerlab.probe import probe
 from listenerlab.probe.kcat import kcat_command
 from listenerlab.trace import Address
+from probe.judged import probe
 from probe.peers import Impostor, serving
 
 CA = Authority()
@@ -25,7 +25,11 @@ LOCK = BestAvailableEncryption(b"hunter2")
 FILES = {
     "ca.pem": CA.pem.encode(),
     "bundle.pem": f"# Zertifikate für alle\n{Authority('Other').pem}{CA.pem}".encode(),
-    "windows.pem": CA.pem.replace("\n", "\r\n").encode("utf-16"),
+    "windows.pem": CA.pem.replace("\n", "\r\n").encode("utf-8-sig"),
+    "legacy.pem": f"# für alle\n{CA.pem}".encode("cp1252"),
+    "padded.pem": CA.pem.encode() + b"\0",
+    "wide.pem": CA.pem.replace("\n", "\r\n").encode("utf-16"),
+    "wide.key": APP.key_pem.encode("utf-16"),
     "ca.der": CA.certificate.public_bytes(Encoding.DER),
     "trust.jks": pkcs12.serialize_key_and_certificates(None, None, None, [CA.certificate], LOCK),
     "real.jks": b"\xfe\xed\xfe\xed\0\0\0\2",
@@ -66,7 +70,6 @@ def address(tmp_path, monkeypatch):
     "trust",
     [
         {"ssl.ca.location": "bundle.pem"},
-        {"ssl.ca.location": "windows.pem"},
         {"ssl.ca.location": "ca.der"},
         {"ssl.ca.pem": CA.pem.replace("\n", "\\n")},
         {"ssl.truststore.certificates": CA.pem.replace("\n", " ")},
@@ -76,7 +79,6 @@ def address(tmp_path, monkeypatch):
     ],
     ids=[
         "bundle",
-        "UTF-16",
         "DER",
         "inline",
         "inline on one line",
@@ -88,6 +90,21 @@ def address(tmp_path, monkeypatch):
 def test_truststores(address, trust):
     settings = {"security.protocol": "SSL", "ssl.keystore.location": "app.pem", **trust}
     assert probe(address, settings).outcome == "ok"
+
+
+@pytest.mark.parametrize("name", ["windows.pem", "legacy.pem", "padded.pem"])
+def test_pem_that_openssl_reads_is_read(address, name):
+    assert len(ssl.create_default_context(cafile=name).get_ca_certs()) == 1
+    settings = TRUST | {"ssl.keystore.location": "app.pem", "ssl.ca.location": name}
+    assert probe(address, settings).outcome == "ok"
+
+
+def test_pem_in_utf_16_is_refused_as_openssl_refuses_it(address):
+    with pytest.raises(ssl.SSLError):
+        ssl.create_default_context(cafile="wide.pem")
+    with pytest.raises(BadInput, match=r"wide\.pem .* UTF-16") as refusal:
+        probe(address, TRUST | {"ssl.ca.location": "wide.pem"})
+    assert "save it as UTF-8" in refusal.value.remedy
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it would have to change the system's keychain")
@@ -140,6 +157,7 @@ def test_keystores(address, identity):
         ({"ssl.ca.location": "trust.jks"}, "password is missing"),
         ({"ssl.keystore.location": "app.p12", "ssl.keystore.password": "hunter3"}, "is wrong"),
         ({"ssl.key.location": "app.key"}, "no certificate"),
+        (CERTIFICATE | {"ssl.key.location": "wide.key"}, "wide.key .* UTF-16"),
         (CERTIFICATE, "no private key in app.crt"),
         (CERTIFICATE | {"ssl.key.location": "locked.key"}, "password is missing"),
         (CERTIFICATE | {"ssl.key.location": "other.key"}, "does not belong to app.crt"),
@@ -166,7 +184,7 @@ def test_a_pkcs12_keystore_beats_a_certificate_as_in_librdkafka(address):
         ({"ssl.keystore.location": "app.pem"}, "ssl.key.location=app.pem"),
         ({"ssl.certificate.pem": APP.keystore_pem}, 'ssl.key.location="$KEY_PEM_FILE"'),
         (CERTIFICATE | {"ssl.key.location": "app.der"}, 'ssl.key.location="$KEY_PEM_FILE"'),
-        ({"ssl.ca.location": "windows.pem"}, 'ssl.ca.location="$CA_PEM_FILE"'),
+        ({"ssl.ca.location": "ca.der"}, 'ssl.ca.location="$CA_PEM_FILE"'),
         ({"ssl.ca.pem": CA.pem}, 'ssl.ca.location="$CA_PEM_FILE"'),
         ({"ssl.ca.location": "~/ca.pem"}, "ssl.ca.location={home}/ca.pem"),
         (

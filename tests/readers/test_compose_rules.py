@@ -17,7 +17,7 @@ def service(*lines, name="k"):
 def project(files, **environ):
     """Files named c*.yaml are given with -f, in order."""
     names = [name for name in files if name.rpartition("/")[2].startswith("c")]
-    return Project(Sources(files, on_disk=False), names, environ)
+    return Project(Sources(files, {}, on_disk=False), names, environ)
 
 
 def environment(files, **environ):

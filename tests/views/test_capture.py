@@ -51,6 +51,21 @@ def test_the_marked_bytes_are_the_advertised_addresses(version, schema):
     assert "<a>" not in found._repr_html_()
 
 
+def metadata_v0(body):
+    request = b"\0\0\0\x0a\0\3\0\0\0\0\0\7\xff\xff"
+    return Capture(pcap(request, (4 + len(body)).to_bytes(4) + b"\0\0\0\7" + body)).metadata()
+
+
+def test_the_first_version_has_no_rack():
+    brokers = b"".join(n.to_bytes(4) + b"\0\2k%d" % n + (9092).to_bytes(4) for n in (1, 2))
+    assert metadata_v0(b"\0\0\0\2" + brokers + bytes(4)).advertised == ["k1:9092", "k2:9092"]
+
+
+def test_a_garbled_response_is_refused():
+    with pytest.raises(BadInput, match="garbled"):
+        metadata_v0(b"\0\0\0\1\0\0\0\1\0\x7fcut short")
+
+
 def test_something_else_is_refused():
     with pytest.raises(BadInput, match="not a whole capture"):
         Capture(b"hello")

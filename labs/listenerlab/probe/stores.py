@@ -20,7 +20,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat
 from listenerlab.catalogue.text import quoted
 from listenerlab.errors import BadInput
 from listenerlab.kafka.client import ClientSettings
-from listenerlab.readers.decoding import MAX_BYTES, limited, lines_of
+from listenerlab.readers.decoding import MAX_BYTES, limited
 
 _JAVA_MAGIC = (b"\xfe\xed\xfe\xed", b"\xce\xce\xce\xce")
 _DER_SEQUENCE = b"\x30"
@@ -43,9 +43,15 @@ class _Store:
         """PEM blocks, rewrapped: in a properties file they lose their line breaks."""
         # OpenSSL and Java look for the blocks in the bytes, whatever else is in the file.
         text = limited(self.data, self.name).decode("iso-8859-1")
-        text = lines_of(text, self.name).replace("\\n", "\n")
+        found = _PEM_BLOCK.findall(re.sub(r"\r\n?|\\n", "\n", text))
+        if not found and "\0" in text:
+            raise BadInput(
+                f"{self.name} is not a text file, or is in UTF-16 or UTF-32, in which a client "
+                "finds no PEM.",
+                "Give it as PEM or PKCS12. If it is PEM, save it as UTF-8.",
+            )
         blocks = []
-        for kind, body in _PEM_BLOCK.findall(text):
+        for kind, body in found:
             if kind.endswith(label):
                 if "Proc-Type" not in body:
                     letters = re.sub(r"[\s\\]", "", body)
@@ -231,11 +237,13 @@ def _open(location: str | None, inline: str | None, name: str) -> _Store | None:
 
 
 def _certificates(store: _Store, password: str | None, setting: str) -> list[x509.Certificate]:
+    # Not in the try, which would swallow the reason why a file is refused.
+    blocks = [] if store.is_binary else store.blocks("CERTIFICATE")
     try:
         if store.is_binary:
             found = [x509.load_der_x509_certificate(store.data)]
         else:
-            found = [x509.load_pem_x509_certificate(b) for b in store.blocks("CERTIFICATE")]
+            found = [x509.load_pem_x509_certificate(block) for block in blocks]
     except (ValueError, x509.InvalidVersion):
         found = []
     if store.is_binary and not found:

@@ -38,7 +38,14 @@ def as_properties(data: bytes, name: str) -> str:
 
 def as_env(data: bytes, name: str) -> str:
     """Compose drops a byte order mark, and lets bytes that are not UTF-8 pass."""
-    return lines_of(data.decode("utf-8-sig", "replace"), name)
+    text = _fed_lines(data.decode("utf-8-sig", "replace"), name, "Compose")
+    if mark := re.search("(?m)^\ufeff", text):
+        line = text.count("\n", 0, mark.start()) + 1
+        raise BadInput(
+            f"{name}:{line}: this line starts with a stray byte order mark, so Compose refuses it.",
+            "Type the line again, and save the file as UTF-8.",
+        )
+    return text
 
 
 def as_script(data: bytes, name: str) -> str:
@@ -48,13 +55,26 @@ def as_script(data: bytes, name: str) -> str:
 
 def as_kcat(data: bytes, name: str) -> str:
     """kcat passes bytes on as they are, so one that is not UTF-8 is kept for the password."""
-    return lines_of(data.decode("utf-8", "surrogateescape"), name)
+    return _fed_lines(data.decode("utf-8", "surrogateescape"), name, "kcat")
 
 
 def lines_of(text: str, name: str) -> str:
     if "\0" in text:
         raise _not_text(name)
     return _unix(text)
+
+
+def _fed_lines(text: str, name: str, reader: str) -> str:
+    """For a reader that, unlike Java and YAML, ends a line only at a line feed."""
+    lines = lines_of(text, name)
+    if alone := re.search(r"\r[ \t]*\S", text):
+        line = text.count("\n", 0, alone.start()) + 1
+        raise BadInput(
+            f"{name}:{line}: this line ends in a carriage return alone, so {reader} reads the "
+            "next line as part of it.",
+            "Save the file as UTF-8, with LF or CRLF line endings.",
+        )
+    return lines
 
 
 def not_utf8(data: bytes, name: str, position: int) -> BadInput:

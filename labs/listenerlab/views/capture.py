@@ -111,7 +111,13 @@ class Capture:
             for request in conversation.sent:
                 key, version = struct.unpack_from(">hh", request, 4)
                 if key == METADATA.key and (frame := responses.get(request[8:12])):
-                    return MetadataBytes(frame, tuple(_fields(frame, version)))
+                    try:
+                        return MetadataBytes(frame, tuple(_fields(frame, version)))
+                    except ValueError as error:
+                        raise BadInput(
+                            "The capture's Metadata response is garbled.",
+                            "Capture it again, with whole packets (tcpdump -s 0).",
+                        ) from error
         raise BadInput(
             "The capture holds no Metadata response.",
             "Start tcpdump before the client, on a plaintext listener.",
