@@ -104,3 +104,16 @@ main(["check", "-"])
         [sys.executable, "-c", script], input=SOUND, capture_output=True, text=True, timeout=60
     )
     assert done.stdout.endswith("No faults.\n[] set()\n")
+
+
+def test_a_security_protocol_without_a_place_applies_to_the_table():
+    def outcomes(*arguments):
+        data = json.loads(run(SOUND, "--json", *arguments).stdout)
+        return {each["outcome"] for each in data["table"] if each["bootstrap"]}
+
+    assert "ok" in outcomes()
+    assert outcomes("--security-protocol", "plaintext") == outcomes()
+    assert outcomes("--security-protocol", "SSL") == {"protocol-mismatch"}
+    assert "speaks SSL" in " ".join(run(SOUND, "--security-protocol", "SSL").stdout.split())
+    refused = run(SOUND, "--security-protocol", "TLS")
+    assert (refused.exit_code, "SASL_SSL" in refused.stderr) == (2, True)

@@ -4,6 +4,7 @@ import yaml
 
 from listenerlab.prediction.predict import predict
 from listenerlab.readers.files import read_text
+from listenerlab.trace import Trace, judge
 
 ADDRESS = "203.0.113.10"
 APP = {"image": "example/app"}
@@ -56,6 +57,7 @@ def compose(networks=None, **services):
 
 def outcome(text, place, bootstrap, protocol="PLAINTEXT", **reading):
     deployment = read_text(text, **reading)
-    return predict(
-        deployment, place, bootstrap, host_address=ADDRESS, security_protocol=protocol
-    ).outcome
+    trace = predict(deployment, place, bootstrap, host_address=ADDRESS, security_protocol=protocol)
+    # The steps alone must lead to the outcome, as they do in an observed Trace.
+    assert judge(Trace.from_json(trace.to_json()).steps).outcome == trace.outcome
+    return trace.outcome

@@ -10,7 +10,6 @@ DEFAULT_PORT = 9092
 
 _SCHEME = re.compile(r"^[\w-]+://")
 _HOST_PORT = re.compile(r"(?:\[(?P<v6>[^\]]+)\]|(?P<name>[\w.-]+))(?::(?P<port>[0-9]{1,5}))?/?")
-_EXAMPLE = "Write HOST:PORT, such as kafka0:9092 or [::1]:9092, with commas between addresses."
 
 
 def parse_bootstrap(text: str) -> tuple[Address, ...]:
@@ -21,7 +20,7 @@ def parse_bootstrap(text: str) -> tuple[Address, ...]:
     """
     entries = [entry for entry in re.split(r"[,\s]+", text.strip().strip("\"'")) if entry]
     if not entries:
-        raise BadInput("No bootstrap address was given.", _EXAMPLE)
+        raise _unusable("No bootstrap address was given.")
     return tuple(dict.fromkeys(_address(entry) for entry in entries))
 
 
@@ -36,16 +35,22 @@ def _address(entry: str) -> Address:
         return Address(bare, DEFAULT_PORT)
     if "@" in bare:
         # Not echoed: what stands before the @ may be a password.
-        raise BadInput("A bootstrap address cannot hold a user name or password.", _EXAMPLE)
+        raise _unusable("A bootstrap address cannot hold a user name or password.")
     match = _HOST_PORT.fullmatch(bare)
     if not match or (match["v6"] and not _is_ipv6(match["v6"])):
-        raise BadInput(f"{entry!r} is not an address.", _EXAMPLE)
+        raise _unusable(f"{entry!r} is not an address.")
     if match["name"] and match["name"].isdigit():
-        raise BadInput(f"{entry!r} has no host name.", _EXAMPLE)
+        raise _unusable(f"{entry!r} has no host name.")
     port = int(match["port"] or DEFAULT_PORT)
     if not 0 < port < 65536:
-        raise BadInput(f"{entry!r} has port {port}, but ports run from 1 to 65535.", _EXAMPLE)
+        raise _unusable(f"{entry!r} has port {port}, but ports run from 1 to 65535.")
     return Address(match["v6"] or match["name"], port)
+
+
+def _unusable(cause: str) -> BadInput:
+    return BadInput(
+        cause, "Write HOST:PORT, such as kafka0:9092 or [::1]:9092, with commas between addresses."
+    )
 
 
 def _is_ipv6(text: str) -> bool:
