@@ -122,6 +122,15 @@ def test_an_env_file_that_compose_cannot_use(tmp_path, name, user, way, cause):
     assert f"{name}{cause}" in refusal(saved(tmp_path, name, SAVED_AS[way](ENV), user))
 
 
+@pytest.mark.parametrize("way", LEGACY)
+def test_a_raw_env_file_must_be_utf_8(tmp_path, way):
+    user = kafka(env={"NODE_ID": None}, env_file=[{"path": "raw.env", "format": "raw"}])
+    found = settings_in(saved(tmp_path, "raw.env", SAVED_AS["BOM"](ENV), user))
+    assert (found["node.id"].value, found["broker.rack"].value) == ("1", "xéy")
+    path = saved(tmp_path, "raw.env", SAVED_AS[way](ENV), user)
+    assert "raw.env:2: this line is not UTF-8" in refusal(path)
+
+
 @every_env_file
 def test_two_env_files_that_were_joined_with_their_byte_order_marks(tmp_path, name, user):
     path = saved(tmp_path, name, SAVED_AS["BOM"](ENV) * 2, user)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from listenerlab.errors import BadInput
 from listenerlab.kafka.broker import Setting
-from listenerlab.readers.decoding import as_env
+from listenerlab.readers.decoding import as_env, as_raw_env
 from listenerlab.readers.sources import Sources
 from listenerlab.readers.variables import interpolate, parse_env, parse_raw_env
 from listenerlab.readers.yaml_tree import Tree, as_yaml, parse_yaml
@@ -154,10 +154,11 @@ class Project:
         for name, item in files.items():
             options = item if isinstance(item.value, dict) else item._replace(value=None)
             outer = known | dict(service.scope(item))
-            if (text := self.sources.read(name, as_env)) is None:
+            raw = service.text(options.get("format")) == "raw"
+            if (text := self.sources.read(name, as_raw_env if raw else as_env)) is None:
                 if service.flag(options.get("required"), default=True):
                     missing.append(item._replace(value=name))
-            elif service.text(options.get("format")) == "raw":
+            elif raw:
                 found |= parse_raw_env(text, name, outer)
             else:
                 found |= parse_env(text, name, outer, found)

@@ -48,6 +48,14 @@ def as_env(data: bytes, name: str) -> str:
     return text
 
 
+def as_raw_env(data: bytes, name: str) -> str:
+    """With `format: raw`, Compose refuses bytes that are not UTF-8, even in a comment."""
+    try:
+        return _fed_lines(data.decode("utf-8").removeprefix("\ufeff"), name, "Compose")
+    except UnicodeDecodeError as error:
+        raise not_utf8(data, name, error.start) from None
+
+
 def as_script(data: bytes, name: str) -> str:
     """A shell reads bytes, and all that we look for in a script is ASCII."""
     return lines_of(data.decode("utf-8", "replace"), name)
