@@ -40,10 +40,14 @@ CONTROLS = [
 ]
 
 
-def run():
-    html = site.HTML
-    if not html.exists():
+def built_site():
+    if not site.HTML.exists():
         subprocess.run([ROOT / "run", "site"], check=True, timeout=3600)
+    return site.HTML
+
+
+def run():
+    html = built_site()
     with served(html) as address, sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=browser.require(), args=FLAGS)
         loads = []

@@ -1,8 +1,8 @@
 """The `listenerlab` command. Each subcommand is the `command` of a module in this package."""
 
-import pkgutil
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import click
 
@@ -16,7 +16,7 @@ class _Commands(click.Group):
     """
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("_")]
+        return sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):

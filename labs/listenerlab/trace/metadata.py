@@ -31,6 +31,8 @@ class Partition:
 
 @dataclass(frozen=True)
 class Topic:
+    """`error` is Kafka's name, such as UNKNOWN_TOPIC_OR_PARTITION."""
+
     name: str
     partitions: tuple[Partition, ...]
     error: str | None = None
