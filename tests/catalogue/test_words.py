@@ -10,11 +10,21 @@ import pytest
 import listenerlab
 from listenerlab.catalogue.causes import OF_A_CONNECTION, OF_AN_ATTEMPT
 from listenerlab.catalogue.problem import Message
-from listenerlab.trace import Address, Cause, Stage, Step, judge
+from listenerlab.diagnosis.diagnose import diagnose
+from listenerlab.diagnosis.observation import Observation
+from listenerlab.kafka.client import ClientSettings
+from listenerlab.trace import Address, AdvertisedBroker, Cause, Metadata, Stage, Step, judge
 
 PACKAGE = Path(listenerlab.__file__).parent
-PARTS = ("trace", "kafka", "networks", "prediction", "fixes", "check", "diagnosis")
-LOGIC = [path for part in PARTS for path in sorted((PACKAGE / part).glob("*.py"))]
+PARTS = "trace kafka networks readers prediction fixes check diagnosis probe"
+# These put together their errors for unusable input from pieces.
+PARSERS = {"client_file", "compose", "files", "services", "stores", "yaml_tree"}
+LOGIC = [
+    path
+    for part in PARTS.split()
+    for path in sorted((PACKAGE / part).glob("*.py"))
+    if path.stem not in PARSERS
+]
 REMARKS = {Cause.UNVERIFIED, Cause.TOPICS_UNREAD}
 # The judge finds these by comparing steps. No one step has them.
 COMPARED = {Cause.TWO_CLUSTERS, Cause.SHARED_ADDRESS}
@@ -30,6 +40,17 @@ def test_the_judge_has_a_rule_for_every_cause(cause):
     steps = [Step(Stage.METADATA, address, True, ""), Step(Stage.TLS, address, None, "", 1, cause)]
     ruling = judge(steps)
     assert ruling.cause is cause and ruling.outcome != "ok"
+
+
+@pytest.mark.parametrize("cause", OF_A_CONNECTION)
+def test_doctor_fills_in_the_words_for_either_connection(cause):
+    address = Address("kafka", 9092)
+    entry = Observation(address, None, metadata=Metadata((AdvertisedBroker(1, address),)))
+    entry = entry.with_step(Step(Stage.METADATA, address, True, ""))
+    first, second = (Observation(address, n).ended(Stage.TLS, cause, "why") for n in (None, 1))
+    for seen in ([first], [entry, second]):
+        trace = diagnose("here", "kafka:9092", ClientSettings(), seen)
+        assert "kafka:9092" in trace.verdict and "{" not in " ".join([trace.verdict, *trace.advice])
 
 
 def formatted():

@@ -46,4 +46,4 @@ def label(place: Place) -> str:
     """A place as a sentence names it."""
     if place.is_network:
         return f"a new container on {place.name}"
-    return _PLACES.get(place) or place.name
+    return _PLACES.get(place) or place.short

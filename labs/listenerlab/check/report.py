@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 from listenerlab.catalogue.problem import Severity
 from listenerlab.fixes.fix import Fix
-from listenerlab.trace import Outcome, Trace
+from listenerlab.trace import Outcome, Place, Trace
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,11 @@ class Access:
     outcome: Outcome
     bootstrap: str | None
     why: str
+
+    @property
+    def where(self) -> Place:
+        """`place` is kept as text, for the JSON."""
+        return Place.parse(self.place)
 
 
 @dataclass(frozen=True)

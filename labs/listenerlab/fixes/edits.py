@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from listenerlab.deployment import Deployment, Service
 from listenerlab.fixes.changes import Add, Append, Change, Remove, Replace
+from listenerlab.kafka.listener import names_in, split_entry
 from listenerlab.trace import Origin
 
 Edit = tuple[str, int, int, str]
@@ -78,8 +79,9 @@ class _Editor:
             for place in places
             for old, new in _spellings(change.old, change.new)
         ]
-        if named := re.fullmatch(r"([\w-]+://)[^,]*", change.old):
-            searches.append((places[0], rf"(?<![\w-]){named[1]}[^,\s\"']+", change.new))
+        listener = split_entry(change.old)[0]
+        if "," not in change.old and names_in(change.old) == [listener]:
+            searches.append((places[0], rf"(?<![\w-]){listener}://[^,\s\"']+", change.new))
         for (name, (start, end)), pattern, new in searches:
             if matches := list(re.compile(pattern).finditer(self.texts[name], start, end)):
                 return name, *matches[-1].span(), new
@@ -171,8 +173,8 @@ def _spellings(old: str, new: str) -> Iterator[tuple[str, str]]:
     head, colon, port = old.rpartition(":")
     if colon and new.startswith(head + colon):
         yield colon + port, new[len(head) :]
-    name, slashes, address = old.partition("://")
-    if slashes and new.startswith(name + slashes):
-        yield address, new[len(name) + 3 :]
-        if new.endswith(colon + port) and (host := head[len(name) + 3 :]):
-            yield host, new[len(name) + 3 : -len(port) - 1]
+    (name, address), (new_name, new_address) = split_entry(old), split_entry(new)
+    if name and name == new_name:
+        yield address, new_address
+        if new.endswith(colon + port) and (host := address.rpartition(":")[0]):
+            yield host, new_address.rpartition(":")[0]

@@ -9,6 +9,7 @@ from listenerlab.fixes.changes import Append, Change, Plan, Replace, assign, swa
 from listenerlab.fixes.repairs import renames
 from listenerlab.fixes.routes import Router
 from listenerlab.kafka import keys
+from listenerlab.kafka.bootstrap import schemes
 from listenerlab.networks.names import DESKTOP_HOST
 from listenerlab.prediction.attempt import Attempt
 from listenerlab.prediction.node import Node
@@ -72,7 +73,7 @@ class Planner:
             same_protocol = column.listener.protocol == client.settings.security_protocol
             if cell.outcome is Outcome.OK and same_protocol:
                 told = [node.advertised[name] for node in column.cluster if node.is_broker]
-                scheme = "".join(old.partition("://")[:2]) if "://" in old else ""
+                scheme = next((f"{each}://" for each in schemes(old)), "")
                 new = ",".join(f"{scheme}{a}" for a in (told if "," in old else [cell.address]))
                 yield Plan(
                     words.BOOTSTRAP.format(addresses=new), [Replace(client.origin, old, new)]

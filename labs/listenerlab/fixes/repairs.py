@@ -12,7 +12,7 @@ from listenerlab.fixes.changes import Add, Plan, Remove, Replace, assign, extend
 from listenerlab.kafka import keys
 from listenerlab.kafka.config import Stopped
 from listenerlab.kafka.keys import ADVERTISED, CONTROLLER_NAMES, LISTENERS, MAP
-from listenerlab.kafka.listener import PROTOCOLS
+from listenerlab.kafka.listener import PROTOCOLS, names_in, split_entry
 from listenerlab.prediction.misspellings import misspellings
 from listenerlab.prediction.node import Node
 from listenerlab.prediction.world import World
@@ -45,7 +45,7 @@ def _map_name(world: World, node: Node, problem: Problem) -> Iterator[Plan]:
         yield from _respell_listener(world, node, problem)
         return
     lists = ",".join(node.config.raw(key) or "" for key in (LISTENERS, ADVERTISED))
-    names = dict.fromkeys([problem.subject, *re.findall(r"([\w-]+)://", lists.upper())])
+    names = dict.fromkeys([problem.subject, *names_in(lists.upper())])
     entries = [
         f"{name}:{name if name in PROTOCOLS else 'SSL' if 'SSL' in name else 'PLAINTEXT'}"
         for name in names
@@ -97,7 +97,7 @@ def _bind_advertised(world: World, node: Node, problem: Problem) -> Iterator[Pla
     yield Plan(words.BIND.format(entry=entry), extend(node, LISTENERS, entry))
     advertised = {each.name for each in node.config.advertised} | set(node.config.controller_names)
     for spare in (each for each in node.config.listeners if each.name not in advertised):
-        entry = f"{told.name}://{spare.text.rpartition('://')[2]}"
+        entry = f"{told.name}://{split_entry(spare.text)[1]}"
         yield Plan(
             words.SAME_NAME.format(old=spare.name, new=told.name),
             swap(node, LISTENERS, spare.text, entry),

@@ -32,7 +32,7 @@ class Listener(NamedTuple):
 
     @property
     def written_name(self) -> str:
-        return self.text.rpartition("://")[0]
+        return split_entry(self.text)[0]
 
     @property
     def unknown_port(self) -> Unknown | None:
@@ -43,9 +43,20 @@ class Listener(NamedTuple):
         return f"{self.written_name}://{f'[{host}]' if ':' in host else host}:{port}"
 
 
+def split_entry(entry: str) -> tuple[str, str]:
+    """The name, or "" if there is none, and the address as written. Neither has to be valid."""
+    name, _, address = entry.rpartition("://")
+    return name, address
+
+
+def names_in(value: str) -> list[str]:
+    """The names in a list as they are written, even if Kafka could not parse the list."""
+    return re.findall(r"([\w-]+)://", value)
+
+
 def parse_listener(entry: str) -> Listener | None:
     """None if Kafka could not parse it, or if its name is unknown."""
-    name, _, rest = entry.rpartition("://")
+    name, rest = split_entry(entry)
     endpoint = parse_endpoint(rest)
     if not endpoint or not name.strip() or Unknown.within(name):
         return None

@@ -204,6 +204,9 @@ class DockerNetwork(HostNetwork):
         empty = dict.fromkeys(n for each in self._active for n in each.networks if n not in used)
         return [HOST, REMOTE, *(each.place for each in self._active), *map(Place.network, empty)]
 
+    def subnets(self, place: Place) -> tuple[str, ...]:
+        return tuple(name.lstrip(":") for name in super().subnets(place))
+
     def hostname(self, place: Place) -> str:
         owner = self.owner(place)
         if owner == HOST:

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 from listenerlab.catalogue import networks as words
 from listenerlab.catalogue import unknowns
 from listenerlab.networks.layout import Layout, Port, Program
-from listenerlab.trace import HOST, REMOTE, Address, Place, Unknown
+from listenerlab.trace import HOST, HOST_MACHINE, REMOTE, Address, Place, Unknown
 from listenerlab.trace.address import ip_version
 from listenerlab.trace.unknown import MACHINE_ADDRESS, MACHINE_NAME
 
@@ -149,6 +149,11 @@ class Network(ABC):
         while place in self.programs and (shared := self.programs[place].shares):
             place = shared
         return place
+
+    def subnets(self, place: Place) -> tuple[str, ...]:
+        """The subnets that a program is on, as a diagram names them."""
+        owner = self.programs.get(self.owner(place))
+        return tuple(owner.networks) if owner else (HOST_MACHINE,)
 
     def hostname(self, place: Place) -> str:
         """What a program there takes its own name to be."""

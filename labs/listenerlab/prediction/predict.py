@@ -10,13 +10,11 @@ from listenerlab.catalogue.warnings import CROSSED_LISTENERS
 from listenerlab.deployment import Deployment
 from listenerlab.kafka.bootstrap import parse_bootstrap
 from listenerlab.kafka.keys import ADVERTISED, LISTENERS
-from listenerlab.networks.network import End
 from listenerlab.prediction.attempt import Attempt, Leg, attempt
 from listenerlab.prediction.question import known_place, known_protocol, machine_address
 from listenerlab.prediction.survey import cell
 from listenerlab.prediction.world import World
 from listenerlab.trace import (
-    HOST,
     HOST_MACHINE,
     REMOTE,
     Address,
@@ -99,10 +97,6 @@ def _advice(world: World, place: Place, protocol: str, result: Attempt) -> Itera
         return
     if node and result.listener and (at := node.broker.origin(ADVERTISED, LISTENERS)):
         yield words.DECIDED_AT.format(origin=at, setting=at.name, listener=result.listener)
-    leg = result.failed
-    unresolved = leg.address.host if leg and leg.dial.end is End.UNRESOLVED else ""
-    if "docker.internal" in unresolved and place != HOST:
-        yield words.ON_DESKTOP
     if alternatives := list(_alternatives(world, place, protocol)):
         yield from alternatives
     elif result.outcome is not Outcome.CANNOT_TELL:
@@ -137,9 +131,7 @@ def _machines(world: World, place: Place) -> tuple[Machine, ...]:
         machines.append(Machine(REMOTE.short, ("outside",)))
     for service in world.deployment.services.values():
         if service.active or place == service.place:
-            owner = world.network.programs.get(world.network.owner(service.place))
-            joined = owner.networks if owner else [HOST_MACHINE]
             node = world.nodes.get(service.name)
             node_id = node.id if node and node.valid else None
-            machines.append(Machine(service.name, tuple(n.lstrip(":") for n in joined), node_id))
+            machines.append(Machine(service.name, world.network.subnets(service.place), node_id))
     return tuple(machines)

@@ -12,7 +12,7 @@ from listenerlab.networks.network import End
 from listenerlab.prediction.attempt import Attempt, attempt
 from listenerlab.prediction.node import Node
 from listenerlab.prediction.world import World
-from listenerlab.trace import Address, Outcome, Place, Unknown, judge
+from listenerlab.trace import Address, Cause, Outcome, Place, Stage, Step, Unknown, judge
 
 
 class Cell(NamedTuple):
@@ -79,7 +79,8 @@ def cell(world: World, place: Place, cluster: list[Node], name: str) -> Cell:
         return cell_at(world, place, unsure)
     node, listener = holders[0]
     detail = world.network.why_closed(place, node.service, listener.port or 0)
-    return Cell(Outcome.BOOTSTRAP_UNREACHABLE, None, words.NO_WAY_IN.format(detail=detail))
+    step = Step(Stage.CONNECT, listener.address, False, detail, cause=Cause.NO_ROUTE)
+    return Cell(judge([step]).outcome, None, words.NO_WAY_IN.format(detail=detail))
 
 
 def cell_at(world: World, place: Place, address: Address, protocol: str | None = None) -> Cell:

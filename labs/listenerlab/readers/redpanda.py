@@ -5,11 +5,12 @@ import re
 from listenerlab.catalogue import unknowns, validation
 from listenerlab.kafka import keys
 from listenerlab.kafka.broker import Broker, Setting
+from listenerlab.kafka.listener import parse_endpoint, split_entry
 from listenerlab.readers.container import Container
 from listenerlab.readers.dialects import with_file
 from listenerlab.readers.yaml_tree import Tree, as_yaml, parse_yaml
 from listenerlab.trace import Origin
-from listenerlab.trace.unknown import MARK, computed
+from listenerlab.trace.unknown import computed
 
 _SHELL = re.compile(r"(?<!<)\$(?:\([^()]*\)|\{[^{}]*\}|\w+)|`[^`]*`")
 _UNNAMED = "DEFAULT"
@@ -42,7 +43,7 @@ def read(container: Container) -> Broker | None:
     elif not documents:
         # The file that the image ships advertises this, under no name.
         settings[keys.ADVERTISED] = _listeners(Setting("127.0.0.1:9092"))
-    names = re.findall(r"([^,]+)://", ",".join(each.value for each in settings.values()))
+    names = [split_entry(e)[0] for each in settings.values() for e in each.value.split(",") if e]
     secure = {
         str(t.get("name").value or _UNNAMED)
         for t in _list(section.get("kafka_api_tls"))
@@ -78,6 +79,8 @@ def _from_yaml(tree: Tree) -> Setting | None:
 
 def _listeners(setting: Setting, port: int = 9092) -> Setting:
     entries = (entry.strip() for entry in setting.value.split(",") if entry.strip())
-    named = (entry if "://" in entry else f"{_UNNAMED}://{entry}" for entry in entries)
-    whole = (e if re.search(f":([0-9]+|{MARK})$", e) else f"{e}:{port}" for e in named)
+    whole = (
+        f"{name or _UNNAMED}://{address if parse_endpoint(address) else f'{address}:{port}'}"
+        for name, address in map(split_entry, entries)
+    )
     return setting._replace(value=",".join(whole))

@@ -147,7 +147,7 @@ def _shared_address(steps: list[Step]) -> Ruling | None:
 
 
 def _gravest_step(steps: list[Step]) -> Ruling:
-    cause = gravest(step.cause for step in steps if step.cause in _RUNGS)
+    cause = gravest(step.cause for step in steps if step.cause in _OUTCOMES)
     if cause is None:
         return Ruling(Outcome.OK)
     return _ruling(cause, next(step for step in steps if step.cause is cause))

@@ -25,7 +25,7 @@ class Unknown(NamedTuple):
 
     A setting is often known in part, as in `OUT://${HOST_IP}:9092`, and the known part may decide
     the answer. So an Unknown travels inside the text, where `str()` writes it as `<$HOST_IP>`.
-    Only this module knows that spelling. Everything else asks `within` or `Address.unknown`.
+    Only this module spells that out. Everything else asks `within` or `Address.unknown`.
     """
 
     gap: Gap

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 
 from listenerlab.errors import BadInput, BrokerWontStart
-from listenerlab.trace import Address, Outcome, Trace
+from listenerlab.trace import Address, Cause, Stage, Step, Trace, judge
 from listenerlab.views import notebook
 from listenerlab.views.live import LiveWidget
 from listenerlab.views.site.board import carrier
@@ -153,8 +153,9 @@ class ListenerWidget(LiveWidget):
                 self._stack.set(service, ports=None, restart=False, **settings)
                 self._stack.up()
         except BrokerWontStart as refusal:
-            outcome = Outcome.BROKER_WONT_START
-            self.trace = Trace(choice.place, (choice.bootstrap,), outcome, refusal.reason, ())
+            address, reason = choice.bootstrap, refusal.reason
+            steps = (Step(Stage.START, address, False, reason, cause=Cause.WONT_START),)
+            self.trace = Trace(choice.place, (address,), judge(steps).outcome, reason, steps)
             body = notebook.pre(refusal.reason) + notebook.paragraph("Change that and apply again.")
             html = notebook.verdict_card(False, f"{service} refused to start", body)
         else:

@@ -74,18 +74,17 @@ def _tables(table: Sequence[Access]) -> Iterable[list[str]]:
 
 def _table(accesses: Sequence[Access]) -> list[str]:
     notes: dict[str, int] = {}
-    cells: dict[str, list[str]] = defaultdict(list)
+    cells: dict[Place, list[str]] = defaultdict(list)
     for access in accesses:
         if access.outcome is Outcome.OK:
-            cells[access.place].append(access.bootstrap or "")
+            cells[access.where].append(access.bootstrap or "")
         else:
             why = f"{access.outcome}: {access.why}" if access.bootstrap else access.why
             word = "?" if access.outcome is Outcome.CANNOT_TELL else "no"
-            cells[access.place].append(f"{word} [{notes.setdefault(why, len(notes) + 1)}]")
+            cells[access.where].append(f"{word} [{notes.setdefault(why, len(notes) + 1)}]")
     # Services that fare alike share a row.
     rows: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for spelling, row in cells.items():
-        place = Place.parse(spelling)
+    for place, row in cells.items():
         rows[place.kind, *row].append(label(place) if place.is_network else place.short)
     heads = {
         a.listener: a.listener if a.protocol == "PLAINTEXT" else f"{a.listener} ({a.protocol})"

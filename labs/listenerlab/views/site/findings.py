@@ -55,13 +55,13 @@ def _diff(diff: str) -> str:
 
 def access_html(report: Report) -> str:
     """For each place, the bootstrap addresses that work, or else why none does."""
-    places: dict[str, list[Access]] = defaultdict(list)
+    places: dict[Place, list[Access]] = defaultdict(list)
     for access in report.table:
-        places[access.place].append(access)
+        places[access.where].append(access)
     # Places that fare alike share a row.
     rows: dict[str, list[str]] = defaultdict(list)
     for place, accesses in places.items():
-        rows[_ways_in(accesses)].append(label(Place.parse(place)))
+        rows[_ways_in(accesses)].append(label(place))
     if not rows:
         return ""
     body = "".join(

@@ -151,7 +151,7 @@ def _likely_place(deployment: Deployment, report: Report, places: list[Place]) -
     failing = [Place.service(each.service) for each in report.clients if each.outcome != Outcome.OK]
     brokers = {each.place: each for each in deployment.services.values() if each.broker}
     published = [HOST for each in brokers.values() if each.ports or each.shares == HOST]
-    ways_in = (Place.parse(each.place) for each in report.table if each.bootstrap)
+    ways_in = (each.where for each in report.table if each.bootstrap)
     admitted = [place for place in ways_in if place not in brokers]
     admitted.sort(key=lambda place: place not in _CLIENT_LIKE)
     return next((place for place in (*failing, *published, *admitted) if place in places), HOST)
