@@ -158,6 +158,14 @@ def test_no_fix_for_a_generated_stack_breaks_what_worked(seed):
         assert working(before) <= working(report_on(patched(text, fix.diff)))
 
 
+@pytest.mark.parametrize("key", ["LISTENERS", "ADVERTISED_LISTENERS"])
+def test_no_fix_crashes_on_a_list_with_a_piece_left_out(key):
+    whole = kafka()["environment"][f"KAFKA_{key}"]
+    slips = [whole[:at] + whole[at + size :] for at in range(len(whole)) for size in (1, 5)]
+    reports = [report_on(compose(kafka=kafka(env={key: slip}))) for slip in slips]
+    assert sum(any(each.fix for each in report.findings) for report in reports) > 20
+
+
 SECRET = "hunter2"
 LEAKY = kafka(ports=["19092:9092"], env={"SSL_KEY_PASSWORD": SECRET, "ODD": SECRET})
 

@@ -173,8 +173,9 @@ def _spellings(old: str, new: str) -> Iterator[tuple[str, str]]:
     head, colon, port = old.rpartition(":")
     if colon and new.startswith(head + colon):
         yield colon + port, new[len(head) :]
-    (name, address), (new_name, new_address) = split_entry(old), split_entry(new)
-    if name and name == new_name:
+    name, address = split_entry(old)
+    if name and address and new.startswith(f"{name}://"):
+        new_address = new.removeprefix(f"{name}://")
         yield address, new_address
         if new.endswith(colon + port) and (host := address.rpartition(":")[0]):
             yield host, new_address.rpartition(":")[0]

@@ -49,6 +49,10 @@ def split_entry(entry: str) -> tuple[str, str]:
     return name, address
 
 
+def has_port(entry: str) -> bool:
+    return bool(re.search(f":([0-9]+|{MARK})$", entry))
+
+
 def names_in(value: str) -> list[str]:
     """The names in a list as they are written, even if Kafka could not parse the list."""
     return re.findall(r"([\w-]+)://", value)

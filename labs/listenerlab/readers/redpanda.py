@@ -5,7 +5,7 @@ import re
 from listenerlab.catalogue import unknowns, validation
 from listenerlab.kafka import keys
 from listenerlab.kafka.broker import Broker, Setting
-from listenerlab.kafka.listener import parse_endpoint, split_entry
+from listenerlab.kafka.listener import has_port, split_entry
 from listenerlab.readers.container import Container
 from listenerlab.readers.dialects import with_file
 from listenerlab.readers.yaml_tree import Tree, as_yaml, parse_yaml
@@ -79,8 +79,6 @@ def _from_yaml(tree: Tree) -> Setting | None:
 
 def _listeners(setting: Setting, port: int = 9092) -> Setting:
     entries = (entry.strip() for entry in setting.value.split(",") if entry.strip())
-    whole = (
-        f"{name or _UNNAMED}://{address if parse_endpoint(address) else f'{address}:{port}'}"
-        for name, address in map(split_entry, entries)
-    )
+    named = (entry if split_entry(entry)[0] else f"{_UNNAMED}://{entry}" for entry in entries)
+    whole = (entry if has_port(entry) else f"{entry}:{port}" for entry in named)
     return setting._replace(value=",".join(whole))
