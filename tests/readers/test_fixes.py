@@ -166,6 +166,11 @@ def test_no_fix_crashes_on_a_list_with_a_piece_left_out(key):
     assert sum(any(each.fix for each in report.findings) for report in reports) > 20
 
 
+def test_a_listener_with_no_address_is_given_the_usual_port():
+    (finding,) = report_on("zookeeper.connect=z:1\nlisteners=PLAINTEXT://\n").findings
+    assert finding.fix.summary == "Write PLAINTEXT://:9092."
+
+
 SECRET = "hunter2"
 LEAKY = kafka(ports=["19092:9092"], env={"SSL_KEY_PASSWORD": SECRET, "ODD": SECRET})
 

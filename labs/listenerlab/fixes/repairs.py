@@ -66,7 +66,8 @@ def _respell_listener(world: World, node: Node, problem: Problem) -> Iterator[Pl
             words.DROP_QUOTES,
             [Replace(problem.origin, whole, whole[1:-1])],
         )
-    tidy = re.sub(r"\s+(?=[\w-]+://)", ",", entry.strip("\"'/; ").replace(";", ","))
+    bare = entry if entry.endswith("://") else entry.strip("\"'/; ")
+    tidy = re.sub(r"\s+(?=[\w-]+://)", ",", bare.replace(";", ","))
     tidy = re.sub(
         r":/{0,3}(?=[\w.\[:-]*:[0-9]+$)|://(?=[0-9]+$)", "://", tidy.replace(" ", ""), count=1
     )
