@@ -68,7 +68,7 @@ def test_brokers_that_kafka_accepts_and_that_stop_all_the_same(tmp_path):
         nodes = world_of(path).nodes
         assert nodes.keys() == services.keys()
         for name, node in nodes.items():
-            assert node.refusal.rule == name
+            assert node.refusal.rule.name == name
             assert stack.container(name).wait(timeout=90)["StatusCode"] != 0
             assert any(words in stack.logs(name) for words in RULES[name].words)
     finally:
@@ -108,7 +108,7 @@ def test_what_only_zookeeper_mode_does(tmp_path):
         assert predicted.outcome == observed.outcome == "listener-missing"
         with pytest.raises(BrokerWontStart):
             stack.up("second")
-        assert world_of(path).nodes["second"].refusal.rule == "repeated-endpoint"
+        assert world_of(path).nodes["second"].refusal.rule.name == "repeated-endpoint"
         assert RULES["repeated-endpoint"].words[0] in stack.logs("second")
     finally:
         stack.down()
