@@ -94,7 +94,6 @@ class Network(ABC):
         self.programs = {program.place: program for program in programs}
         self.host_address = host_address or str(MACHINE_ADDRESS)
         self._dialled: dict[tuple[Place, Address], Dial] = {}
-        self._resolved: dict[tuple[Place, str], Resolution] = {}
 
     @abstractmethod
     def listen(self, socket: Socket) -> Binding:
@@ -120,10 +119,7 @@ class Network(ABC):
         return self.resolve(place, host)
 
     def _follow(self, place: Place, address: Address) -> Dial:
-        # A survey dials many ports of each name.
-        if (key := (place, address.host)) not in self._resolved:
-            self._resolved[key] = self._look_up(*key)
-        found = self._resolved[key]
+        found = self._look_up(place, address.host)
         if not found.interfaces:
             return Dial(found.end, found.detail, remedy=found.remedy)
         resolved = "" if ip_version(address.host) else found.detail
