@@ -4,6 +4,7 @@ A client that cannot connect is not in here. That is the lesson, so it comes bac
 
 * LabError: the lab itself is broken
     * BadInput: an argument or a file cannot be used
+        * NotKafka: the file may be sound, but it defines no broker
     * BrokerWontStart: Kafka refused its configuration
 """
 
@@ -39,6 +40,10 @@ def full_disk(said: object) -> LabError | None:
 
 class BadInput(LabError, ValueError):
     """An address, option or file that cannot be used as given."""
+
+
+class NotKafka(BadInput):
+    """A file that defines no Kafka broker. A search through a repository passes over it."""
 
 
 class BrokerWontStart(LabError):

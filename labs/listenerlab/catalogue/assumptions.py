@@ -1,10 +1,15 @@
 """What a prediction takes for granted. A report lists the ones that apply."""
 
-DOCKER_ENGINE = (
-    "Docker Engine on Linux, with no firewall and no hosts-file entries. Docker Desktop differs: "
-    "it defines host.docker.internal, its host cannot dial a container's IP address, and "
-    "network_mode: host means its virtual machine unless host networking is enabled."
+DOCKER_ENGINE = "Docker Engine on Linux, with no firewall and no hosts-file entries."
+DOCKER_DESKTOP = "Docker Desktop, with no firewall and no hosts-file entries."
+EITHER_DOCKER = (
+    "Docker Engine on Linux or Docker Desktop, with no firewall and no hosts-file entries."
 )
+DOCKERS_DIFFER = (
+    "Some results differ between Docker Engine and Docker Desktop. What is shown to work does so "
+    "on Engine. To choose, pass --docker engine or --docker desktop."
+)
+GITLAB = "GitLab's Docker executor runs the job, with the runner's default settings."
 PLAIN_HOST = "The broker runs directly on the host, with no firewall and no hosts-file entries."
 ENV_FILE = "An env file shows no ports or networks, so the broker is taken to run on the host."
 HOST_ADDRESS = "The host has the address {address}, and remote clients know no other."
@@ -21,3 +26,13 @@ PROTOCOL = (
     "about the file, whatever that client speaks."
 )
 SEARCH_STOPPED = "The search for fixes stopped early. Apply those above and check again."
+RETIRED = (
+    "{image} is no longer published, so `latest` may be any version. Pin a tag, or see "
+    "--kafka-version."
+)
+MOUNTED_BY = "{project} puts {file} in a container, so that project is checked."
+SET_ASIDE = "{origin}: this container is left out, because it is an alternative to {other}."
+STOPPED = "Left out, because they are not running: {services}."
+SILENCED = "Silenced: {findings}."
+FIRST_OF_MATRIX = "Only the first combination of the job's matrix is checked."
+INCLUDE_UNREAD = "{origin}: what this includes is not at hand, so it is not read."

@@ -4,7 +4,8 @@ from listenerlab.catalogue.problem import Rule
 
 LISTENER_UNUSABLE = Rule(
     "listener-unusable",
-    when="A client listener works from no place outside the broker's own container.",
+    when="A listener works from no place outside the broker's own container, and is needed: no "
+    "other listener works, or it is the only way in for the host.",
     remedy="Advertise the address at which its clients reach it.",
 )
 WORKS_NOWHERE = LISTENER_UNUSABLE.says("Listener {name} works from no place. From {place}: {why}")
@@ -15,8 +16,31 @@ CLIENT_FAILS = Rule(
     remedy="Bootstrap on a listener that works from that service.",
 )
 SETTING_FAILS = CLIENT_FAILS.says("{setting} is {value}. {why}")
+DEFAULT_FAILS = CLIENT_FAILS.says(
+    "{setting} is not set, so the client dials {value}. {why}", "Set {setting}."
+)
 BOOTSTRAP_FAILS = CLIENT_FAILS.says(
     "{why}", "Bootstrap on a listener that works from there, or give that place one of its own."
+)
+
+HEALTH_CHECK_FAILS = Rule(
+    "health-check-fails",
+    when="A health check dials a broker at an address that fails from inside that container. The "
+    "container never becomes healthy, and whatever waits for that never starts.",
+    remedy="Dial an address that the listener is bound to, and that it advertises to itself.",
+)
+NEVER_HEALTHY = HEALTH_CHECK_FAILS.says("Its {setting} dials {value}, and never passes. {why}")
+
+SCHEME_REFUSED = Rule(
+    "scheme-refused",
+    when="Schema Registry and kcat drop a bootstrap address that has anything but their security "
+    "protocol before ://, such as a listener's name.",
+    remedy="Start each address with the security protocol, as in PLAINTEXT://kafka:29092.",
+    words=("No supported Kafka endpoints are configured",),
+)
+NO_ENDPOINT_LEFT = SCHEME_REFUSED.says(
+    "{setting} is {value}. This client takes only {protocol} before ://, so it is left with no "
+    "address, and exits."
 )
 
 INTER_BROKER_FAILS = Rule(

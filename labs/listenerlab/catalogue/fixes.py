@@ -19,6 +19,7 @@ SET = "Set {setting}"
 CONTROLLER_LISTENER = "Name {name} as the controller listener"
 VOTERS = "Set the voters to {voters}"
 ZOOKEEPER = "Use ZooKeeper at {address}"
+PIN = "Pin the image to {tag}, which still has ZooKeeper mode"
 OWN_ID = "Give {service} id {id}"
 
 # To let a client in
@@ -29,7 +30,11 @@ AND_UNBIND = "{summary}, and bind {name} on every interface"
 ON_EVERY_BROKER = "Give every broker a listener {name}"
 NEW_LISTENER = "Add a listener for {place}, and bootstrap at {address}"
 BOOTSTRAP = "Bootstrap at {addresses}"
+SCHEME = "Start each address with {protocol}://"
 DEFINE = "Define {host}"
 
 # To clear a warning
 LOWER_FACTOR = "Set it to {factor}"
+
+# Where there is no file to change
+RECREATE = "{summary} Create the container again with: {lines}"

@@ -13,6 +13,12 @@ DESKTOP_ONLY_REMEDY = (
     "Docker Desktop defines this name. On Linux a container needs "
     'extra_hosts: ["host.docker.internal:host-gateway"], and the host does not know it.'
 )
+NO_DNS_ON_BRIDGE = "on Docker's default bridge, only a link makes a container's name known"
+NO_DNS_ON_BRIDGE_REMEDY = (
+    "Put the containers on a network of their own: use `docker network create` and --network, or "
+    "in GitLab set FF_NETWORK_PER_BUILD to true."
+)
+NO_ROUTE_FROM_DESKTOP = "Docker Desktop's host has no route to a container's address"
 EXTRA_HOST_NOT_IP = "its extra_hosts entry is not an IP address"
 NO_ROUTE_TO_HOST = "{place} has no route to the host"
 NO_ROUTE_TO_NETWORK = "no route to network {network}"
@@ -32,6 +38,8 @@ SEVERAL_EXTRA_HOSTS = "extra_hosts gives it several addresses"
 SEVERAL_EXTRA_HOSTS_REMEDY = (
     "Keep one. An override file adds to extra_hosts, unless it says !override."
 )
+DESKTOP_NAME_ON_HOST = "Docker Desktop may define it for the host on Windows, and does not on macOS"
+DESKTOP_NAME_ON_HOST_REMEDY = "Give the host a listener of its own that advertises localhost."
 INTERNAL_GATEWAY = "an internal network's gateway leads to some of the host's ports"
 
 # Who answers on a port
@@ -61,6 +69,8 @@ NAME_ON_SEVERAL = "{host} is on several networks, and the port is bound on only 
 BOUND_ON_ONE = "{service} binds {host}, which is one address of several networks"
 MAY_BE_ANOTHER_ADDRESS = "{ip} may not lead to {host}, which {service} binds"
 BINDING_REMEDY = "Bind 0.0.0.0."
+HOST_NETWORKING = "on Docker Desktop, the host network is that of a virtual machine by default"
+HOST_NETWORKING_REMEDY = "Publish the port instead, or turn on Enable host networking."
 PUBLISHING_OPEN = "it is open whether Docker publishes {service} at just this address"
 PUBLISHING_OPEN_REMEDY = "Publish one fixed port."
 

@@ -21,3 +21,12 @@ DOCTOR_CHECKS = "`listenerlab doctor` checks certificates and credentials."
 WORKS = "From {place}, {address} works."
 WORKS_WITH = "From {place}, {address} works with {protocol}."
 NOTHING_WORKS = "No listener is known to work from {place}. Advertise one that it can reach."
+
+# Docker Engine against Docker Desktop
+DOCKERS = {"docker": "Docker Engine", "desktop": "Docker Desktop"}
+DEPENDS = (
+    "That depends on which Docker runs it. On Docker Engine: {engine} On Docker Desktop: {desktop}"
+)
+ON_DESKTOP = "That is so on Docker Engine. On Docker Desktop: {desktop}"
+ON_ENGINE = "That is so on Docker Desktop. On Docker Engine: {engine}"
+ENOUGH = "It gets as far as it needs to."

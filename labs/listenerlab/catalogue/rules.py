@@ -2,7 +2,7 @@
 
 from types import ModuleType
 
-from listenerlab.catalogue import connections, start_up, validation, warnings
+from listenerlab.catalogue import connections, start_up, unknowns, validation, warnings
 from listenerlab.catalogue.problem import Rule
 
 
@@ -14,4 +14,5 @@ VALIDATION = _rules(validation)
 START_UP = _rules(start_up)
 CONNECTIONS = _rules(connections)
 WARNINGS = _rules(warnings)
-RULES = VALIDATION | START_UP | CONNECTIONS | WARNINGS
+OPEN = _rules(unknowns)
+RULES = VALIDATION | START_UP | CONNECTIONS | WARNINGS | OPEN

@@ -27,6 +27,17 @@ REFUSES_ON_CONTROLLER = IMAGE_REFUSES.says(
 REFUSES_BOTH_MODES = IMAGE_REFUSES.says(
     "The image refuses KRaft and ZooKeeper settings together.", "Keep one of them."
 )
+ZOOKEEPER_IS_GONE = IMAGE_REFUSES.says(
+    "ZooKeeper mode was removed in Kafka 4, so this image's script stops and asks for {variable}.",
+    "Pin the image to a tag that has Kafka 3, such as {tag}, or configure the broker for KRaft.",
+)
+
+NOT_RUNNING = Rule(
+    "not-running",
+    when="`docker inspect` shows that a broker has stopped, and its listeners are not the reason.",
+    remedy="`docker logs` on that container shows why it stopped.",
+)
+HAS_STOPPED = NOT_RUNNING.says("The container is not running: its state is {state}.")
 
 UNFORMATTED = Rule(
     "unformatted",

@@ -9,7 +9,10 @@ MISSING_SETTING = Rule(
     words=("Missing required configuration", "Missing configuration"),
 )
 NOT_SET = MISSING_SETTING.says("{key} is not set.")
-NO_ZOOKEEPER_MODE = MISSING_SETTING.says("{key} is not set, and Kafka 4 cannot use ZooKeeper.")
+NO_ZOOKEEPER_MODE = MISSING_SETTING.says(
+    "{key} is not set, and ZooKeeper mode was removed in Kafka 4.",
+    "Use Kafka 3.9, or configure the broker for KRaft.",
+)
 NO_MODE = MISSING_SETTING.says("Neither process.roles nor zookeeper.connect is set.")
 
 BAD_ID = Rule(

@@ -44,3 +44,63 @@ USELESS_PORT = Rule(
     remedy="Publish the port of a listener that is meant for the host.",
 )
 PORT_FAILS = USELESS_PORT.says("From the host, {address} leads to {name}. {why}")
+
+SPARE_LISTENER = Rule(
+    "spare-listener",
+    when="A listener is not known to work from any place, and nothing in the input needs it.",
+    remedy="Remove it, or advertise an address that its clients can reach.",
+)
+SPARE = SPARE_LISTENER.says("Nothing here uses listener {name}. From {place}: {why}")
+
+NO_WAY_IN = Rule(
+    "no-way-in",
+    when="A service waits for a broker, and no listener works from it. Its bootstrap address is "
+    "not in the input, so it may not be a client.",
+    remedy="If it is a client, give it a listener that advertises an address that it can reach.",
+)
+DEPENDS_IN_VAIN = NO_WAY_IN.says("It depends on {broker}, and no listener works from it. {why}")
+
+SPARE_SETTING = Rule(
+    "spare-setting",
+    when="A bootstrap address fails, but the service may well not use it: another of its addresses "
+    "works, or its command goes on regardless.",
+    remedy="If the service does use it, bootstrap on a listener that works from there.",
+)
+MAY_BE_SPARE = SPARE_SETTING.says("{setting} is {value}, which fails if it is used. {why}")
+
+DEPENDS_ON_DOCKER = Rule(
+    "depends-on-docker",
+    when="Something fails on only one of Docker Engine and Docker Desktop.",
+    remedy="Say which one you use, with --docker engine or --docker desktop.",
+)
+FAILS_ON_ONE = DEPENDS_ON_DOCKER.says("This fails on {fails}, and may work on {works}. {message}")
+
+UNREADABLE = Rule(
+    "unreadable",
+    when="With --each, a file that mentions Kafka cannot be read, so it was not checked.",
+    remedy="Correct the file. If it is a template, check what is made from it.",
+)
+
+UNUSED_INPUT = Rule(
+    "unused-input",
+    when="A file, a bootstrap setting or a silencing comment was given, and could not be used.",
+    remedy="To try a client by hand, pass --from and --bootstrap.",
+)
+NOT_AN_ADDRESS = UNUSED_INPUT.says("{setting} was not tried, because {value} is not HOST:PORT.")
+OVERRIDDEN = UNUSED_INPUT.says(
+    "{setting} was not tried, because {winner} overrides it.", "Change that one instead."
+)
+OTHER_PROFILE = UNUSED_INPUT.says(
+    "{setting} was not tried, because its profile {profile} is not active.",
+    "Activate the profile in the service's environment, if it is the one that runs there.",
+)
+NO_CLIENT_IN_FILE = UNUSED_INPUT.says(
+    "This file was not used, because it has no bootstrap address."
+)
+NO_CONTAINER_IN_FILE = UNUSED_INPUT.says(
+    "This file was not used, because it starts no container.", "Leave it out."
+)
+NO_SUCH_CODE = UNUSED_INPUT.says(
+    "This comment silences nothing, because no finding has the code {code}.",
+    "Copy the code from between the square brackets of the finding.",
+)

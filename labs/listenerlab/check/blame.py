@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from listenerlab.fixes.fix import Fix
 from listenerlab.kafka import keys
@@ -63,13 +64,18 @@ def mended_by(fix: Fix, at: Origin | None) -> Origin | None:
 def narrowed(at: Origin, subject: str, texts: Mapping[str, str]) -> int:
     """Of an entry's lines, the one that holds `subject`: a listener's name, or some other text."""
     if subject and at.line < _last_line(at):
-        lines = texts[at.file].split("\n")[at.line - 1 : _last_line(at)]
+        lines = _lines(texts[at.file])[at.line - 1 : _last_line(at)]
         for ending in ("://", ":", r"(?![\w-])"):
             pattern = re.compile(rf"(?i)(?<![\w-]){re.escape(subject)}{ending}")
             for number, line in enumerate(lines, at.line):
                 if pattern.search(line):
                     return number
     return at.line
+
+
+@lru_cache(maxsize=4)  # A large file may have a finding on every service.
+def _lines(text: str) -> list[str]:
+    return text.split("\n")
 
 
 def _last_line(at: Origin) -> int:

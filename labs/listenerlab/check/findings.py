@@ -3,14 +3,16 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from listenerlab.catalogue import connections
+from listenerlab.catalogue import connections, warnings
+from listenerlab.catalogue import fixes as words
 from listenerlab.catalogue.problem import Problem
 from listenerlab.catalogue.unknowns import UNKNOWN
 from listenerlab.check import blame
 from listenerlab.check.report import Finding
 from listenerlab.fixes.fix import Fix
 from listenerlab.prediction.attempt import attempt
-from listenerlab.prediction.problems import client_problem, problems, start_up_problem
+from listenerlab.prediction.client_problems import client_problem
+from listenerlab.prediction.problems import problems, start_up_problem
 from listenerlab.prediction.survey import Survey
 from listenerlab.trace import Address, Outcome, Place
 
@@ -23,11 +25,19 @@ _OF_A_ROUTE = (
     connections.LISTENER_UNUSABLE,
     connections.INTER_BROKER_FAILS,
 )
+# Nothing in the input is the worse for these, so nothing would show that a change had mended them.
+_WITHOUT_A_FIX = (
+    *(warnings.SPARE_LISTENER, warnings.SPARE_SETTING, warnings.NO_WAY_IN, warnings.UNUSED_INPUT),
+    *(warnings.USELESS_PORT, warnings.PUBLIC_PLAINTEXT),
+)
 
 
 class Gatherer:
+    """For one kind of Docker. If the user may have the `other`, no fix may do harm there."""
+
     def __init__(self, found: Survey) -> None:
-        self._found, self._world, self._problems = found, found.world, problems(found)
+        self.found, self._world, self.problems = found, found.world, problems(found)
+        self.other: Survey | None = None
         stopped = (node for node in self._world.nodes.values() if node.refusal)
         self._refusals = list(filter(None, map(start_up_problem, stopped)))
         self._search: Fixer | None = None
@@ -37,9 +47,10 @@ class Gatherer:
         """Whether a large file used up the search for fixes."""
         return bool(self._search and self._search.exhausted)
 
-    def about_file(self) -> tuple[Finding, ...]:
+    def about(self, chosen: list[Problem]) -> tuple[Finding, ...]:
+        """A Finding for each of these problems, in their order."""
         self._renew()
-        return self._with_fixes(self._problems)
+        return self._with_fixes(chosen)
 
     def about_client(
         self, place: Place, bootstrap: tuple[Address, ...], protocol: str
@@ -50,9 +61,10 @@ class Gatherer:
             return ()
         if result.outcome is Outcome.BROKER_WONT_START:
             return self._with_fixes(self._refusals)
-        for trial in self._found.trials:
-            same = trial.service.place == place and trial.attempt == result
-            if same and (problem := client_problem(trial)):
+        for trial in self.found.by_service.get(place.name, ()):
+            same = not trial.is_refused and trial.attempt.ruling == result.ruling
+            same &= trial.attempt.legs[:1] == result.legs[:1]
+            if same and (problem := client_problem(self.found, trial)):
                 return self._with_fixes([problem])
         node, origin, listener = blame.for_attempt(self._world, result)
         problem = connections.BOOTSTRAP_FAILS.format(why=result.why).at(origin, listener)
@@ -62,7 +74,7 @@ class Gatherer:
     def _fixer(self) -> "Fixer":
         from listenerlab.fixes.search import Fixer  # A sound file is spared loading it.
 
-        self._search = self._search or Fixer(self._found, self._problems)
+        self._search = self._search or Fixer(self.found, self.other)
         return self._search
 
     def _renew(self) -> None:
@@ -71,12 +83,12 @@ class Gatherer:
 
     def _with_fixes(self, chosen: list[Problem]) -> tuple[Finding, ...]:
         findings: list[Finding] = []
-        offered = set()
+        offered, refusals = set(), set(self._refusals)
         for problem in chosen:
             fix = None
-            if problem in self._refusals:  # One fix starts all brokers, and comes with the first.
+            if problem in refusals:  # One fix starts all brokers, and comes with the first.
                 fix = None if findings else self._fixer().for_start_up()
-            elif problem.severity != "cannot-tell":
+            elif problem.severity != "cannot-tell" and problem.rule not in _WITHOUT_A_FIX:
                 fix = self._fixer().for_problem(problem)
             finding = self._finding(problem, fix)
             findings.append(replace(finding, fix=None) if fix and fix.hunks in offered else finding)
@@ -91,14 +103,25 @@ class Gatherer:
         at, subject = origin or start, problem.subject
         if problem.rule is connections.INTER_BROKER_FAILS:
             subject = self._world.nodes[subject].config.inter_broker[0]
+        remedy = problem.remedy or problem.rule.remedy
+        if fix and any(deployment.inputs.formats.get(e.file) == "inspect" for e in fix.hunks):
+            fix, remedy = None, _without_a_file(fix)
         return Finding(
             severity=problem.severity,
-            rule=(UNKNOWN if problem.severity == "cannot-tell" else problem.rule).name,
+            code=problem.rule.name,
+            rule=UNKNOWN if problem.severity == "cannot-tell" else problem.rule.name,
             service=problem.service,
             file=at.file,
             line=at.line if at == start else blame.narrowed(at, subject, deployment.inputs.texts),
             message=problem.message,
-            remedy=problem.remedy or problem.rule.remedy,
+            remedy=remedy,
             fix=fix,
             line_at_fault=at != start,
         )
+
+
+def _without_a_file(fix: Fix) -> str:
+    """Editing what `docker inspect` printed would mend nothing."""
+    added = (line for line in fix.diff.splitlines() if line[:1] == "+" and line[:4] != "+++ ")
+    lines = " ".join(line[1:].strip(' ",') for line in added)
+    return words.RECREATE.format(summary=fix.summary, lines=lines) if lines else fix.summary

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
+from typing import Any
 
 from listenerlab.catalogue.problem import Severity
 from listenerlab.fixes.fix import Fix
@@ -12,7 +13,8 @@ from listenerlab.trace import Outcome, Place, Trace
 class Finding:
     """A Problem as it is reported: in plain values, at a line, and perhaps with a fix.
 
-    `rule` is a key of `catalogue.rules.RULES`, or "unknown" when the severity is "cannot-tell".
+    `code` is a key of `catalogue.rules.RULES`. `rule` is the same, except that it is "unknown"
+    when the severity is "cannot-tell".
     Unless `line_at_fault`, no line is wrong, and `line` is only where the service starts. Something
     is missing, or the client that was asked about has the wrong address.
     """
@@ -26,6 +28,7 @@ class Finding:
     remedy: str
     fix: Fix | None = None
     line_at_fault: bool = True
+    code: str = ""
 
 
 @dataclass(frozen=True)
@@ -87,10 +90,13 @@ class Report:
 
     def to_json(self) -> str:
         """For one client, its Trace with `findings` and `assumptions` added."""
+        return json.dumps(self.to_data(), indent=2)
+
+    def to_data(self) -> dict[str, Any]:
         data = asdict(self)
         for finding in data["findings"]:
             if finding["fix"]:
                 del finding["fix"]["hunks"]
         if trace := data.pop("trace"):
             data = trace | {key: data[key] for key in ("findings", "assumptions")}
-        return json.dumps(data, indent=2)
+        return data

@@ -20,7 +20,7 @@ class Remove(NamedTuple):
 
 
 class Add(NamedTuple):
-    """A new setting for a broker. `name` is spelt in its dialect."""
+    """A new setting for a service. For a broker, `name` is spelt in its dialect."""
 
     service: str
     name: str

@@ -1,6 +1,7 @@
 """Carries a Plan's changes out on copies of the files, in the style that each is written in."""
 
 import re
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
@@ -70,6 +71,10 @@ class _Editor:
 
     def replace(self, change: Replace) -> Edit:
         file, span = change.origin.file, self._span(change.origin)
+        if change.origin.end_column is None and not file.endswith("properties"):
+            # The entry runs to the end of its line, where a comment may mention the same address.
+            comment = re.compile(r"[ \t]#.*\Z").search(self.texts[file], *span)
+            span = (span[0], comment.start()) if comment else span
         places = [(file, span)]
         # A variable's value may be in .env, but one that others use too must still be an address.
         if "$" in self.texts[file][slice(*span)] and not re.search(r"//(0\.0\.0\.0)?:", change.new):
@@ -82,6 +87,10 @@ class _Editor:
         listener = split_entry(change.old)[0]
         if "," not in change.old and names_in(change.old) == [listener]:
             searches.append((places[0], rf"(?<![\w-]){listener}://[^,\s\"']+", change.new))
+        # `nc HOST PORT`, and bash's /dev/tcp/HOST/PORT
+        for joint in " /" if re.fullmatch(r"[\w.-]+:[0-9]+", change.old) else "":
+            old, new = (each.replace(":", joint) for each in (change.old, change.new))
+            searches.append((places[0], _pattern(old, True), new))
         for (name, (start, end)), pattern, new in searches:
             if matches := list(re.compile(pattern).finditer(self.texts[name], start, end)):
                 return name, *matches[-1].span(), new
@@ -89,29 +98,42 @@ class _Editor:
 
     def remove(self, change: Remove) -> Edit:
         at = change.origin
-        if self._lead(at).strip(" -"):
-            raise NotEditable
-        starts = self.starts[at.file]
-        return at.file, starts[at.line - 1], starts[at.last_line - (at.end_column == 0)], ""
+        starts, text, (start, end) = self.starts[at.file], self.texts[at.file], self._span(at)
+        first, last = starts[at.line - 1], starts[at.last_line - (at.end_column == 0)]
+        alone = not self._lead(at).strip(" \t-")
+        if alone and re.fullmatch(r"\s*(,|\\)?\s*(#.*)?\s*", text[end:last]):
+            return at.file, first, last, ""
+        if text.startswith("-", start):  # one of several options on a line of `docker run`
+            return at.file, start, end + text.startswith(" ", end), ""
+        raise NotEditable
 
     def add(self, service: Service, adds: list[Add]) -> Edit:
-        """Before one of the broker's other settings, and written like it."""
-        assert service.broker
+        """Before one of the service's other settings, and written like it."""
         broker, home = service.broker, service.origin
-        origins = [each.origin for each in broker.settings.values() if each.origin]
+        settings = broker.settings if broker else service.environment
+        origins = [each.origin for each in settings.values() if each.origin]
         kin = [at for at in origins if at.name.isupper() == adds[0].name.isupper()]
-        if not origins and broker.dialect == "apache":
+        if broker and not origins and broker.dialect == "apache":
             # One variable makes this image forget its default file, so all of it is written out.
             entries = {broker.spell(key): each.value for key, each in broker.settings.items()}
             adds = [
                 Add(service.name, *pair)
                 for pair in (entries | {a.name: a.value for a in adds}).items()
             ]
-        if not origins:
-            return self._new_field(service, "environment", [f'{a.name}: "{a.value}"' for a in adds])
+        if self._is_run(service) and adds[0].name.isupper():
+            return self._options(
+                service, [f"-e {shlex.quote(f'{a.name}={a.value}')}" for a in adds]
+            )
+        if not origins and adds[0].name.isupper():
+            kin = [each.origin for each in service.environment.values() if each.origin]
+        if not origins and not kin:
+            field = {"github": "env", "gitlab": "variables"}.get(service.format, "environment")
+            return self._new_field(service, field, [f'{a.name}: "{a.value}"' for a in adds])
         if not kin:
             raise NotEditable
         own = [at for at in kin if at.file == home.file and home.line <= at.line <= home.last_line]
+        if not own and not broker:  # Its variables come from a file that others may share.
+            raise NotEditable
         at = next((at for at in own or kin if "ADVERTISED" in at.name.upper()), (own or kin)[-1])
         start, end = self._span(at)
         style = re.match(
@@ -135,9 +157,30 @@ class _Editor:
 
     def append(self, change: Append) -> Edit:
         service, item = self.services[change.service], f'"{change.item}"'
+        if self._is_run(service):
+            flag = {"ports": "-p", "extra_hosts": "--add-host"}[change.field]
+            return self._options(service, [f"{flag} {change.item}"])
         if change.field == "ports" and service.ports:
             return self._before(service.ports[0].origin, [item])
         return self._new_field(service, change.field, [f"- {item}"])
+
+    def _is_run(self, service: Service) -> bool:
+        """Whether `docker run` starts it, in a script or in a job's step."""
+        at = service.origin
+        if service.format == "compose" or not service.in_container or not at.last_line:
+            return False
+        return bool(
+            re.match(r"[^:\n]*\s(run|create)\s", self.texts[at.file][slice(*self._span(at))])
+        )
+
+    def _options(self, service: Service, options: list[str]) -> Edit:
+        """In front of the image, each on a line of its own if the image has one."""
+        at = service.image.origin
+        if not at or (at[:2] == service.origin[:2] and at.column == service.origin.column):
+            raise NotEditable
+        lead, start = self._lead(at), self._span(at)[0]
+        joint = " " if lead.strip() else f" \\\n{lead}"
+        return at.file, start, start, "".join(option + joint for option in options)
 
     def _before(self, at: Origin, entries: list[str]) -> Edit:
         lead, start = self._lead(at), self._span(at)[0]
@@ -149,6 +192,8 @@ class _Editor:
 
     def _new_field(self, service: Service, field: str, lines: list[str]) -> Edit:
         at = service.origin
+        if at.line >= len(self.starts[at.file]):
+            raise NotEditable
         start = self.starts[at.file][at.line]
         below = re.compile(r"(?m)^( +)[^\s#].*\n").search(self.texts[at.file] + "\n", start)
         if not below or len(below[1]) <= at.column:

@@ -16,6 +16,7 @@ from listenerlab.kafka.listener import PROTOCOLS, names_in, split_entry
 from listenerlab.prediction.misspellings import misspellings
 from listenerlab.prediction.node import Node
 from listenerlab.prediction.world import World
+from listenerlab.readers.images import ZOOKEEPER_TAGS, parse_image
 
 Repair = Callable[[World, Node, Problem], Iterator[Plan]]
 
@@ -36,7 +37,7 @@ def renames(node: Node) -> Iterator[Plan]:
 
 
 def _own_names(world: World, node: Node) -> list[str]:
-    names = [node.name] if node.service.networks else []
+    names = [node.service.dns_name] if node.service.networks else []
     return [*names, *filter(None, [world.host_address]), "localhost"]
 
 
@@ -182,7 +183,7 @@ def _point_at_zookeeper(world: World, node: Node, problem: Problem) -> Iterator[
     for service in world.deployment.services.values():
         for port in sorted(service.serves or ()):
             if port % 10000 == 2181:
-                address = f"{service.name}:{port}"
+                address = f"{service.dns_name}:{port}"
                 yield Plan(
                     words.ZOOKEEPER.format(address=address), assign(node, keys.ZOOKEEPER, address)
                 )
@@ -215,7 +216,19 @@ def _join_voters(world: World, node: Node, problem: Problem) -> Iterator[Plan]:
     yield from _list_voters(world, node, problem)
 
 
+def _back_to_zookeeper(world: World, node: Node, problem: Problem) -> Iterator[Plan]:
+    """Only a tag that floats is pinned. Going back from a chosen version is for its owner."""
+    written, at = node.service.image
+    tag = ZOOKEEPER_TAGS.get(node.broker.dialect)
+    if tag and at and node.uses_zookeeper and parse_image(written).tag == "latest":
+        pinned = f"{written.removesuffix(':latest')}:{tag}"
+        yield Plan(words.PIN.format(tag=tag), [Replace(at, written, pinned)])
+
+
 def _please_image(world: World, node: Node, problem: Problem) -> Iterator[Plan]:
+    if problem.subject == keys.ZOOKEEPER:
+        yield from _back_to_zookeeper(world, node, problem)
+        return
     value = {
         "ALLOW_PLAINTEXT_LISTENER": "yes",
         "CLUSTER_ID": "bGlzdGVuZXJsYWItMDAwMQ",
@@ -242,6 +255,7 @@ def _please_image(world: World, node: Node, problem: Problem) -> Iterator[Plan]:
 
 
 _REPAIRS: dict[Rule, Repair] = {
+    validation.MISSING_SETTING: _back_to_zookeeper,
     validation.IDS_DIFFER: _drop_setting,
     validation.EMPTY_ENTRY: _drop_empty_entry,
     validation.BAD_LISTENER: _respell_listener,

@@ -80,11 +80,18 @@ class Router:
             for p in range(19092, 65000, 100)
             if p not in self.taken and all(e.port != p for e in used)
         )
-        added = [self._add(node, name, port, "PLAINTEXT") for node in self.brokers]
-        summary = words.NEW_LISTENER.format(place=label(self.place), address=added[0][1])
-        yield Plan(summary, [c for changes, _ in added for c in changes], str(added[0][1]))
+        # A broker that was closed to other machines stays so, if that can be done.
+        closed = all(e.address.is_loopback for e in first.client_listeners) and self.owner != REMOTE
+        taken = set(self.taken)
+        for host in ("localhost", "") if closed and not first.service.networks else ("",):
+            self.taken = set(taken)
+            added = [self._add(node, name, port, "PLAINTEXT", host) for node in self.brokers]
+            summary = words.NEW_LISTENER.format(place=label(self.place), address=added[0][1])
+            yield Plan(summary, [c for changes, _ in added for c in changes], str(added[0][1]))
 
-    def _add(self, node: Node, name: str, port: int, protocol: str) -> tuple[list[Change], Address]:
+    def _add(
+        self, node: Node, name: str, port: int, protocol: str, host: str = ""
+    ) -> tuple[list[Change], Address]:
         if not node.service.networks:
             port = self._free(port)
         address, changes = self._way(node, port)
@@ -93,7 +100,7 @@ class Router:
             or not node.config.raw(LISTENERS)
             or not written_at(node, ADVERTISED)
         ):
-            host = "0.0.0.0" if node.broker.is_redpanda else ""
+            host = "0.0.0.0" if node.broker.is_redpanda else host
             changes += extend(node, LISTENERS, f"{name}://{host}:{port}")
         changes += extend(node, ADVERTISED, f"{name}://{address}")
         if name not in node.config.protocols:
@@ -112,11 +119,12 @@ class Router:
     def _host(self, node: Node) -> str | None:
         """How the place would name the broker's container, or else its machine."""
         if self._beside(node):
-            return node.name
+            return node.service.dns_name
         if self.owner == HOST:
             return "localhost"
-        extra_hosts = self.container.extra_hosts if self.container else ()
-        host = next(iter(extra_hosts), self.world.network.host_address)
+        network = self.world.network
+        names = network.names_for_host(self.container) if self.container else ()
+        host = next(iter(names), network.host_address)
         return None if Unknown.as_host(host) else host
 
     def _way(self, node: Node, port: int) -> tuple[Address, list[Change]]:

@@ -1,92 +1,78 @@
 """Finds fixes by trying them: edit a copy of the text, read it again, and predict again."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
+from listenerlab.catalogue import connections
 from listenerlab.catalogue.problem import Problem
 from listenerlab.catalogue.start_up import NO_QUORUM
-from listenerlab.deployment import Deployment, Inputs
+from listenerlab.deployment import Deployment
 from listenerlab.errors import BadInput
-from listenerlab.fixes.changes import Add, Append, Change, Plan
+from listenerlab.fixes.changes import Add, Append, Change, Plan, Replace
 from listenerlab.fixes.diff import diff, hunks
 from listenerlab.fixes.edits import NotEditable, edited
 from listenerlab.fixes.fix import Fix
 from listenerlab.fixes.plans import Planner
 from listenerlab.fixes.repairs import repairs
+from listenerlab.fixes.state import State
 from listenerlab.prediction.attempt import attempt
-from listenerlab.prediction.problems import problems
+from listenerlab.prediction.client_problems import client_problem
+from listenerlab.prediction.listener_problems import HOPEFUL
 from listenerlab.prediction.survey import Survey, survey
 from listenerlab.prediction.world import World
 from listenerlab.readers.files import read
 from listenerlab.trace import Address, Outcome, Place, Unknown
 
-# A try costs about brokers times services. This holds the search to a second or two.
-_EFFORT = 40_000
+# A try reads every service again, and a broker counts as several. This holds a search to a second.
+_EFFORT = 2_000
 _MOST_TRIES = 80
 _MOST_STEPS = 8
 
 
-class _State(NamedTuple):
-    found: Survey
-    problems: list[Problem]
-
-    @property
-    def refusals(self) -> set[tuple[str, str, str]]:
-        nodes = self.found.world.nodes.values()
-        return {(n.name, n.refusal.rule.name, n.refusal.subject) for n in nodes if n.refusal}
-
-    @property
-    def troubles(self) -> set[tuple[str, str, str]]:
-        return {each.key for each in self.problems if each.severity != "warning"}
-
-    def cells(self, *outcomes: Outcome) -> set[tuple[Place, str, str]]:
-        """From places other than brokers, whose needs are judged as `inter-broker-fails`."""
-        brokers = {node.place for node in self.found.world.nodes.values()}
-        return {
-            (place, column.cluster[0].name, column.listener.name)
-            for column in self.found.columns
-            for place, cell in column.cells.items()
-            if cell.outcome in outcomes and place not in brokers
-        }
-
-    def keeps(self, before: "_State") -> bool:
-        """Whether everything that worked, or might have, still does."""
-        hopes = (Outcome.OK,), (Outcome.OK, Outcome.CANNOT_TELL)
-        return all(before.cells(*each) <= self.cells(*each) for each in hopes)
-
-
 class Fixer:
-    """`exhausted` turns true if a large file used up the tries."""
+    """`exhausted` turns true if a large file used up the tries.
 
-    def __init__(self, found: Survey, known: list[Problem]) -> None:
-        self.start = _State(found, known)
+    A fix is for the kind of Docker in `found`. If the user may have the `other`, it must do no harm
+    there either.
+    """
+
+    def __init__(self, found: Survey, other: Survey | None = None) -> None:
+        self.start, self._other = State(found), other and State(other)
         self.world = found.world
         self.planner = Planner(found)
-        self._tried: dict[tuple[str, ...], _State | None] = {}
+        self._tried: dict[tuple[str, ...], State | None] = {}
         self.renew()
 
     def renew(self) -> None:
         """Give a new question the whole allowance of tries."""
-        size = len(self.world.nodes) * len(self.world.deployment.services)
-        self.tries = max(
-            2, min(_MOST_TRIES, _EFFORT // (size + 4 * len(self.world.deployment.services)))
-        )
+        size = len(self.world.deployment.services) + 4 * len(self.world.nodes)
+        self.tries = max(1, min(_MOST_TRIES, _EFFORT // size))
         self.exhausted = False
 
     def for_problem(self, problem: Problem) -> Fix | None:
-        def gone(after: _State) -> bool:
+        found = self.start.found
+        if self.exhausted:
+            return None
+        trials = found.by_service.get(problem.service, ())
+        trial = next((each for each in trials if client_problem(found, each) == problem), None)
+
+        def mended(after: State) -> bool:
+            if trial:
+                return after.outcome_of(self.start, trial) is Outcome.OK
+            if problem.rule is connections.LISTENER_UNUSABLE:  # It must work, not just go unused.
+                return any(name == problem.subject for *_, name in after.cells(Outcome.OK))
             return all(each.key != problem.key for each in after.problems)
 
-        return self._first(self.planner.for_problem(problem), gone)
+        plans = self.planner.for_trial(trial) if trial else self.planner.for_problem(problem)
+        return self._first(plans, mended)
 
     def for_client(self, place: Place, bootstrap: tuple[Address, ...], protocol: str) -> Fix | None:
         """Makes the same bootstrap work if it can, or else gives the place an address that does."""
         tried = attempt(self.world, place, bootstrap, protocol)
 
-        def works(after: _State) -> bool:
-            return attempt(after.found.world, place, bootstrap, protocol).outcome is Outcome.OK
+        def works(after: State) -> bool:
+            return attempt(after.world, place, bootstrap, protocol).outcome is Outcome.OK
 
-        def gains(after: _State) -> bool:
+        def gains(after: State) -> bool:
             return any(where == place for where, *_ in after.cells(Outcome.OK))
 
         fix = self._first(self.planner.mending(place, tried), works)
@@ -96,18 +82,21 @@ class Fixer:
 
     def for_start_up(self) -> Fix | None:
         """One fix for all brokers, as one refusal often hides or causes the next."""
-        best: tuple[int, list[str], _State] | None = None
+        best: tuple[int, list[str], State] | None = None
         for summaries, state in self._started(self.start, []):
             faults = sum(each.severity == "fault" for each in state.problems)
-            usable = state.cells(Outcome.OK, Outcome.CANNOT_TELL) and state.keeps(self.start)
-            if usable and (best is None or faults < best[0]):
+            if (
+                state.cells(*HOPEFUL)
+                and self._is_harmless(state)
+                and (not best or faults < best[0])
+            ):
                 best = faults, summaries, state
                 if not faults:
                     break
         return self._fix(". ".join(dict.fromkeys(best[1])), best[2]) if best else None
 
-    def _started(self, state: _State, summaries: list[str]) -> Iterator[tuple[list[str], _State]]:
-        world = state.found.world
+    def _started(self, state: State, summaries: list[str]) -> Iterator[tuple[list[str], State]]:
+        world = state.world
         down = [node for node in world.nodes.values() if node.refusal]
         if not down:
             yield summaries, state
@@ -119,7 +108,7 @@ class Fixer:
                 if after and any(each[0] == node.name for each in state.refusals - after.refusals):
                     yield from self._started(after, [*summaries, plan.summary])
 
-    def _first(self, plans: Iterable[Plan], goal: Callable[[_State], bool]) -> Fix | None:
+    def _first(self, plans: Iterable[Plan], goal: Callable[[State], bool]) -> Fix | None:
         seen = []
         for plan in plans:
             if self.exhausted:
@@ -128,16 +117,28 @@ class Fixer:
                 continue
             seen.append(plan.changes)
             after = self._try(self.world.deployment, plan)
-            if (
-                after
-                and goal(after)
-                and after.keeps(self.start)
-                and after.troubles <= self.start.troubles
-            ):
+            if after and goal(after) and self._is_harmless(after) and self._adds_nothing(after):
                 return self._fix(plan.summary, after, plan.bootstrap)
         return None
 
-    def _try(self, deployment: Deployment, plan: Plan) -> _State | None:
+    def _adds_nothing(self, after: State) -> bool:
+        """A listener that worked nowhere before is no new trouble, though it went unreported."""
+        new = after.troubles - self.start.troubles
+        worked = {name for *_, name in self.start.cells(*HOPEFUL)}
+        known = {column.listener.name for column in self.start.found.columns} - worked
+        return all(
+            rule == connections.LISTENER_UNUSABLE.name and name in known for rule, _, name in new
+        )
+
+    def _is_harmless(self, after: State) -> bool:
+        if not after.keeps(self.start):
+            return False
+        if not self._other:
+            return True
+        docker = self._other.world.deployment.inputs.docker or "engine"
+        return self._state(after.world.deployment.on(docker)).keeps(self._other)
+
+    def _try(self, deployment: Deployment, plan: Plan) -> State | None:
         if not plan.changes:
             return None
         if not self.tries:
@@ -152,25 +153,28 @@ class Fixer:
         self.tries -= 1
         # A client's failure and the file's fault often have the same cure.
         if (key := tuple(texts.values())) not in self._tried:
-            self._tried[key] = self._surveyed(deployment.inputs._replace(texts=texts))
+            try:
+                self._tried[key] = self._state(read(deployment.inputs._replace(texts=texts)))
+            except BadInput:
+                self._tried[key] = None
         return self._tried[key]
 
-    def _surveyed(self, inputs: Inputs) -> _State | None:
-        try:
-            again = read(inputs)
-        except BadInput:
-            return None
-        found = survey(World(again, self.world.host_address))
-        return _State(found, problems(found))
+    def _state(self, deployment: Deployment) -> State:
+        return State(survey(World(deployment, self.world.host_address), from_brokers=False))
 
-    def _fix(self, summary: str, after: _State, bootstrap: str | None = None) -> Fix:
-        before = self.world.deployment.inputs.texts
-        changes = tuple(hunks(before, after.found.world.deployment.inputs.texts))
-        return Fix(f"{summary}.", diff(changes), bootstrap, changes)
+    def _fix(self, summary: str, after: State, bootstrap: str | None = None) -> Fix:
+        inputs = self.world.deployment.inputs
+        changes = tuple(hunks(inputs.texts, after.world.deployment.inputs.texts))
+        return Fix(f"{summary}.", diff(changes, inputs.saved), bootstrap, changes)
 
 
 def _adds_an_unknown(change: Change) -> bool:
     """Its mark would be written into the file in place of the variable that it stands for."""
     if isinstance(change, Add):
-        return bool(Unknown.within(change.value))
-    return isinstance(change, Append) and bool(Unknown.within(change.item))
+        return bool(Unknown.as_host(change.value))
+    if isinstance(change, Append):
+        return bool(Unknown.as_host(change.item))
+    # The known part of a value may be replaced, as long as the unknown part stays where it was.
+    if isinstance(change, Replace) and (unknown := Unknown.as_host(change.new)):
+        return str(unknown) not in change.old
+    return False

@@ -29,7 +29,8 @@ class Broker:
     `settings` are keyed as in server.properties. `ignored` holds variables that the image does not
     pass on, under the key that they seem to be meant for. `refusal` is the image's own. With a
     `doubt`, success is not certain; when also `opaque`, the settings are not to be trusted at all.
-    `guessed` says that the image is not a known one, so it may add settings of its own.
+    `guessed` says that the image is not a known one, so it may add settings of its own. `beside`
+    holds the ports of other servers that its image runs, such as a ZooKeeper.
     """
 
     dialect: str
@@ -42,6 +43,7 @@ class Broker:
     doubt: Problem | None = None
     opaque: bool = False
     guessed: bool = False
+    beside: frozenset[int] = frozenset()
 
     @property
     def is_redpanda(self) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from listenerlab.catalogue.problem import Problem
-from listenerlab.catalogue.start_up import UNFORMATTED
+from listenerlab.catalogue.start_up import NOT_RUNNING, UNFORMATTED
 from listenerlab.kafka.broker import LAST_WITH_ZOOKEEPER, NEWEST, Broker, Version
 from listenerlab.kafka.config import Config, Stopped
 from listenerlab.kafka.keys import ADVERTISED, LEGACY, LISTENERS, ROLES
@@ -48,11 +48,11 @@ def _launch(config: Config) -> Launch:
     if broker.opaque:
         return Launch(config, doubt=broker.doubt)
     try:
-        if broker.refusal and broker.refusal.rule is not UNFORMATTED:
+        if broker.refusal and broker.refusal.rule not in (UNFORMATTED, NOT_RUNNING):
             raise Stopped(broker.refusal)
         if not broker.is_redpanda:
             validate(config)
-        if broker.refusal:  # Storage is formatted only once Kafka has accepted the settings.
+        if broker.refusal:  # These come to light only once Kafka has accepted the settings.
             raise Stopped(broker.refusal)
         unset = _unset_port(config)
     except Stopped as stopped:

@@ -4,12 +4,13 @@ import re
 from typing import NamedTuple
 
 from listenerlab.trace import Address, Unknown
-from listenerlab.trace.unknown import MARK
+from listenerlab.trace.unknown import MARK, OWN_ADDRESS
 
 PROTOCOLS = ("PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL")
 
 _ENDPOINT = re.compile(
-    rf"\[?(?P<host>(?:[0-9a-zA-Z%._:-]|{MARK})*)\]?:(?P<port>-?[0-9]{{1,10}}|[0-9]*{MARK}[0-9]*)"
+    rf"\[?(?P<host>{OWN_ADDRESS}|(?:[0-9a-zA-Z%._:-]|{MARK})*)\]?"
+    rf":(?P<port>-?[0-9]{{1,10}}|[0-9]*{MARK}[0-9]*)"
 )
 
 

@@ -1,18 +1,18 @@
 """Containers on a host, by the rules of Docker Engine on Linux."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from listenerlab.catalogue import assumptions, unknowns
 from listenerlab.catalogue import networks as words
 from listenerlab.catalogue.text import label
 from listenerlab.networks import names
-from listenerlab.networks.host import LOOPBACK, HostNetwork
+from listenerlab.networks.host import LOOPBACK, OUTSIDE, HostNetwork
 from listenerlab.networks.layout import Attachment, Layout, Port, Program
 from listenerlab.networks.network import Binding, Dial, End, Interface, Resolution
 from listenerlab.trace import HOST, REMOTE, Address, Place, Unknown
 from listenerlab.trace.address import ip_version
-from listenerlab.trace.unknown import Gap
+from listenerlab.trace.unknown import Gap, address_of
 
 BRIDGE = ":bridge"
 """Docker's own default network, as opposed to the one that Compose calls `default`."""
@@ -23,12 +23,13 @@ _MOST_HOPS = 8
 
 class DockerNetwork(HostNetwork):
     assumption = assumptions.DOCKER_ENGINE
-    shows_everything = True
 
     def __init__(
         self, programs: Sequence[Program], layout: Layout, host_address: str | None
     ) -> None:
         super().__init__(programs, layout, host_address)
+        self.shows_everything = layout.whole
+        self.is_particular = any(each.in_container and each.shares == HOST for each in programs)
         self._subnets = layout.subnets
         self._containers = list(programs)
         self._active = [program for program in programs if program.active]
@@ -48,8 +49,36 @@ class DockerNetwork(HostNetwork):
                 ip = next(iter(attachment.addresses), "")
                 # Docker's DNS knows a container's id and its hostname, but not its domainname.
                 own = () if program.hostname else (self.hostname(place).lower(),)
-                for name in {*attachment.names, *attachment.addresses, *own}:
+                unknown_ip = address_of(program.name).lower()
+                for name in {*attachment.names, *attachment.addresses, *own, unknown_ip}:
                     self._holders[name].append(Interface(place, subnet, ip))
+        self._outlooks = {place: self._outlook(each) for place, each in self.programs.items()}
+        self._shared: dict[tuple[Hashable, Address], Dial] = {}
+
+    def _outlook(self, program: Program) -> Hashable:
+        """All that decides what the names of other containers lead to, from this one."""
+        if all(self._subnets[name].internal for name in program.networks):
+            return program.place
+        return repr((list(program.networks), program.extra_hosts, program.links))
+
+    def vantage(self, place: Place) -> Hashable:
+        program = self.programs.get(place)
+        if not program or len(self._tenants.get(place, ())) > 1:
+            return place
+        answers = program.listens or program.serves or program.is_proxy or program.forwards
+        return place if answers or program.hostname else self._outlooks[place]
+
+    def _follow(self, place: Place, address: Address) -> Dial:
+        # Every broker dials every other, and nearly all of them get the same answer.
+        holders = self._holders.get(address.host)
+        if not holders or place not in self.programs or self._is_own_name(place, address.host):
+            return super()._follow(place, address)
+        if (key := (self._outlooks[place], address)) not in self._shared:
+            self._shared[key] = super()._follow(place, address)
+        return self._shared[key]
+
+    def may_be_unseen(self, host: str) -> bool:
+        return not self.shows_everything and host.lower() not in self._holders
 
     def _joined(self, owner: Place) -> list[str]:
         return list(self.programs[owner].networks) if owner in self.programs else []
@@ -75,6 +104,8 @@ class DockerNetwork(HostNetwork):
 
     def _name(self, place: Place, name: str) -> Resolution | None:
         owner = self.owner(place)
+        if (unknown := Unknown.as_host(name)) and unknown.gap is Gap.CONTAINER_ADDRESS:
+            return self._address(owner, name)
         for each in (place, owner):
             if each in self.programs and (written := self.programs[each].extra_hosts.get(name)):
                 return self._extra_host(place, written)
@@ -87,15 +118,22 @@ class DockerNetwork(HostNetwork):
             remedy = words.SEVERAL_EXTRA_HOSTS_REMEDY
             return Resolution(words.SEVERAL_EXTRA_HOSTS, (), End.UNKNOWN, remedy)
         if written == "host-gateway":
-            return self._the_host(self.owner(place), BRIDGE, _BRIDGE_GATEWAY)
+            return self._host_gateway(self.owner(place))
         if ip_version(written) or Unknown.within(written):
             return self._look_up(place, written)
         return Resolution(words.EXTRA_HOST_NOT_IP)
 
+    def _host_gateway(self, owner: Place) -> Resolution:
+        self.is_particular = True
+        return self._the_host(owner, BRIDGE, _BRIDGE_GATEWAY)
+
+    def _is_own_name(self, owner: Place, name: str) -> bool:
+        hostname = self.hostname(owner).lower()
+        return name in (hostname, hostname.partition(".")[0])  # Its hosts file has both.
+
     def _container_name(self, owner: Place, name: str) -> Resolution | None:
-        program, hostname = self.programs[owner], self.hostname(owner).lower()
-        # Its own hosts file has the first label too.
-        if name in (hostname, hostname.partition(".")[0]):
+        program = self.programs[owner]
+        if self._is_own_name(owner, name):
             own = tuple(Interface(owner, subnet) for subnet in program.networks or [LOOPBACK])
             return Resolution(words.ITSELF.format(place=program.name), own)
         if (
@@ -111,13 +149,17 @@ class DockerNetwork(HostNetwork):
         shared = tuple(each for each in found if each.subnet in program.networks)
         if not shared:
             return None
-        detail = words.ON_NETWORK.format(place=label(shared[0].owner), network=shared[0].subnet)
+        there, subnet, _ = shared[0]
+        detail = words.ON_NETWORK.format(place=label(there), network=subnet.lstrip(":"))
         return Resolution(detail, shared)
 
     def _foreign_name(self, owner: Place, host: str, name: str) -> Resolution:
         if name.endswith(names.DESKTOP):
+            self.is_particular = self.wants_desktop = True
             return super()._foreign_name(owner, host, name)
         if (holders := self._holders.get(name)) and names.is_private_name(name):
+            if BRIDGE in self._joined(owner) and any(each.subnet == BRIDGE for each in holders):
+                return Resolution(words.NO_DNS_ON_BRIDGE, remedy=words.NO_DNS_ON_BRIDGE_REMEDY)
             where = " and ".join(sorted({each.subnet for each in holders})).lstrip(":")
             return Resolution(words.ONLY_INSIDE.format(networks=where))
         if outer := next((n for n in self._joined(owner) if self._subnets[n].external), None):
@@ -129,10 +171,13 @@ class DockerNetwork(HostNetwork):
 
     def _address(self, owner: Place, ip: str) -> Resolution:
         joined = self._joined(owner)
-        for holder in self._holders.get(ip, ()):
-            if owner == HOST or holder.subnet in joined:
-                return Resolution("", (holder,))
-            return _no_route(holder.subnet)
+        if holders := self._holders.get(ip):
+            if owner == HOST:
+                return self._from_the_host(holders[0])
+            shared = tuple(each for each in holders if each.subnet in joined)
+            return Resolution("", shared) if shared else _no_route(holders[0].subnet)
+        if Unknown.as_host(ip):  # Its container has none of its own.
+            return self._the_host(owner, OUTSIDE, "")
         if owner != REMOTE and not self._is_the_host(owner, ip):
             if ip == _BRIDGE_GATEWAY or any(ip in s.gateways for s in self._subnets.values()):
                 return self._the_host(owner, BRIDGE, ip)
@@ -140,6 +185,10 @@ class DockerNetwork(HostNetwork):
                 if owner != HOST and name not in joined and names.in_range(ip, *subnet.ranges):
                     return _no_route(name)
         return super()._address(owner, ip)
+
+    def _from_the_host(self, container: Interface) -> Resolution:
+        self.is_particular = True
+        return Resolution("", (container,))
 
     def _the_host(self, owner: Place, subnet: str, ip: str) -> Resolution:
         joined = [self._subnets[name] for name in self._joined(owner)]
@@ -191,6 +240,8 @@ class DockerNetwork(HostNetwork):
                 return Dial(End.UNKNOWN, detail, remedy=remedy)
         if port >= 32768 and any(program.listens for program, _ in self._published.get(0, ())):
             return Dial(End.UNKNOWN, words.PICKED_PORT, remedy=words.PICKED_PORT_REMEDY)
+        if any(each.listens and each.shares == HOST for each in self._active):
+            return Dial(End.REFUSED, words.NOTHING_LISTENS.format(port=port, place=label(HOST)))
         return Dial(End.REFUSED, words.UNPUBLISHED.format(port=port))
 
     # For a report
@@ -216,12 +267,12 @@ class DockerNetwork(HostNetwork):
 
     def ways_in(self, place: Place, server: Program, port: int) -> Iterator[Address]:
         owner, client = self.programs.get(self.owner(server.place)), self.programs.get(place)
-        hosts = ["localhost", *(client.extra_hosts if client else ()), self.host_address]
+        hosts = ["localhost", *(self.names_for_host(client) if client else ()), self.host_address]
         ports = [port]
         if owner:
             ports = [p.published[0] for p in owner.ports if p.target == port and p.published]
             if self.owner(place) not in (HOST, REMOTE):
-                yield Address(owner.name, port)
+                yield Address(owner.dns_name, port)
         yield from (Address(host, number) for number in ports for host in hosts)
         for forwarder in self._forwarders:
             aliases = {name for each in forwarder.networks.values() for name in each.names}
@@ -230,12 +281,15 @@ class DockerNetwork(HostNetwork):
             for each in forwarder.ports:
                 yield from (Address(host, n) for n in each.published[:1] for host in hosts)
 
+    def names_for_host(self, program: Program) -> list[str]:
+        return list(program.extra_hosts)
+
     def why_closed(self, place: Place, server: Program, port: int) -> str:
         owner, client = (self.programs.get(self.owner(each)) for each in (server.place, place))
         if not owner:
             return super().why_closed(place, server, port)
         if client and client.is_beside(owner):
-            return self.dial(place, Address(owner.name, port)).detail
+            return self.dial(place, Address(owner.dns_name, port)).detail
         mapped = next((each for each in self._in_effect(owner) if each.target == port), None)
         if mapped and mapped.published:
             return super().why_closed(place, server, mapped.published[0])
@@ -252,7 +306,9 @@ class DockerNetwork(HostNetwork):
 
 
 def _no_route(subnet: str) -> Resolution:
-    return Resolution(words.NO_ROUTE_TO_NETWORK.format(network=subnet), end=End.NO_ROUTE)
+    return Resolution(
+        words.NO_ROUTE_TO_NETWORK.format(network=subnet.lstrip(":")), end=End.NO_ROUTE
+    )
 
 
 def _overlap(one: str, other: str) -> bool:

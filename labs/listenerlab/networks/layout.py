@@ -39,7 +39,8 @@ class Program:
     `shares` is the place whose interfaces it uses, if it has none of its own. `networks` starts
     with the subnet that published ports lead to. A program that `listens` opens its sockets through
     `Network.listen`. `serves` holds any other ports on which it answers, and is None if it could be
-    anything, a proxy included. A program that is not `active` belongs to a profile that is off.
+    anything, a proxy included. A program that is not `active` belongs to a profile that is off, or
+    has been stopped.
     """
 
     name: str
@@ -55,6 +56,7 @@ class Program:
     serves: frozenset[int] | None = frozenset()
     is_proxy: bool = False
     active: bool = True
+    in_container: bool = True
 
     @property
     def place(self) -> Place:
@@ -64,13 +66,25 @@ class Program:
     def listens(self) -> bool:
         return False
 
+    @property
+    def dns_name(self) -> str:
+        """What a neighbour would call it. That is its name, except in a CI job."""
+        names = {name for each in self.networks.values() for name in each.names}
+        if not names or self.name.lower() in names:
+            return self.name
+        return min(sorted(names), key=len)
+
     def is_beside(self, other: "Program") -> bool:
         """Whether the two are on one subnet."""
         return not self.networks.keys().isdisjoint(other.networks)
 
 
 class Layout(NamedTuple):
-    """`kind` is a key of `networks.KINDS`. `subnets` are by name, for a kind that has them."""
+    """`kind` is a key of `networks.KINDS`. `subnets` are by name, for a kind that has them.
+
+    Unless it is `whole`, servers may run there that the input does not show.
+    """
 
     kind: str
     subnets: Mapping[str, Subnet] = {}
+    whole: bool = True

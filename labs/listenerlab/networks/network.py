@@ -1,7 +1,7 @@
 """The interface of every kind of network: what does a name lead to, and who answers there?"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from enum import Enum, auto
 from typing import ClassVar, NamedTuple
 
@@ -83,8 +83,14 @@ class Network(ABC):
     assumption: ClassVar[str]
     """What this kind takes for granted, for the list at the end of a report."""
 
-    shows_everything: ClassVar[bool] = False
-    """Whether a file of this kind names all that runs there, as a Compose file does."""
+    shows_everything = False
+    """Whether the input names all that runs there, as a Compose file does."""
+
+    is_particular = False
+    """Turns true once an answer has been given that Docker Desktop would give differently."""
+
+    wants_desktop = False
+    """Turns true once a name has been looked up that only Docker Desktop defines."""
 
     def __init__(
         self, programs: Sequence[Program], layout: Layout, host_address: str | None
@@ -144,6 +150,14 @@ class Network(ABC):
         """The places where clients are to be expected. Each gets a row in a report's table."""
         return self.places()
 
+    def vantage(self, place: Place) -> Hashable:
+        """Equal for places from which every address leads to the same end, to save work."""
+        return place
+
+    def may_be_unseen(self, host: str) -> bool:
+        """Whether a name that leads nowhere may belong to a server that the input leaves out."""
+        return not self.shows_everything
+
     def owner(self, place: Place) -> Place:
         """The place whose interfaces this one uses."""
         while place in self.programs and (shared := self.programs[place].shares):
@@ -162,6 +176,10 @@ class Network(ABC):
     def ways_in(self, place: Place, server: Program, port: int) -> Iterator[Address]:
         """Addresses that may lead from `place` to a server's port, the most natural first."""
         yield from (Address(host, port) for host in ("localhost", self.host_address))
+
+    def names_for_host(self, program: Program) -> list[str]:
+        """Names by which a program may reach the host from inside its container."""
+        return []
 
     def why_closed(self, place: Place, server: Program, port: int) -> str:
         """What stands in the way when none of the `ways_in` leads there."""

@@ -87,37 +87,67 @@ class _Suspect(NamedTuple):
     remedy: str = ""
 
 
+class _Round(NamedTuple):
+    """The connections to every broker on one listener, and the steps of them that could decide."""
+
+    legs: tuple[Leg, ...]
+    suspects: dict[Cause, _Suspect]
+    decisive: tuple[Step, ...]
+
+
 def attempt(
-    world: World, place: Place, bootstrap: tuple[Address, ...], protocol: str | None
+    world: World,
+    place: Place,
+    bootstrap: tuple[Address, ...],
+    protocol: str | None,
+    exact: bool = False,
 ) -> Attempt:
-    """With no `protocol`, the client speaks whatever the listener that it bootstraps on does."""
+    """With no `protocol`, the client speaks whatever the listener that it bootstraps on does.
+
+    Unless `exact`, the legs to the brokers may be those of another place that fares alike.
+    """
     legs = [_leg(world, place, address, None, protocol) for address in bootstrap]
     reached = [world.nodes[leg.dial.service] for leg in legs if leg.dial.service in world.nodes]
-    involved = [n for each in reached for n in world.cluster_of[each.name]] or world.nodes.values()
+    troubled = [n for each in reached for n in world.troubled[world.cluster_of[each.name][0].name]]
+    involved = troubled if reached else [n for each in world.troubled.values() for n in each]
     if down := next((node for node in (*reached, *involved) if node.refusal), None):
         return _not_started(down, bootstrap[0])
     blank = next((node for node in involved if not node.valid), None)
     if blank and (reached or blank.broker.opaque):
         return _not_started(blank, bootstrap[0])
 
-    entry, suspects = next((leg for leg in legs if leg.works), None), {}
+    entry, visits = next((leg for leg in legs if leg.works), None), _Round((), {}, ())
     if entry:
         node, listener = world.reached(entry.dial)
-        brokers = sorted(world.brokers_with(node), key=lambda each: each.id)
+        vantage = place if exact else world.network.vantage(place)
+        key = vantage, world.cluster_of[node.name][0].name, listener.name, listener.protocol
+        if key not in world.rounds:
+            world.rounds[key] = _round(world, place, entry, node, listener.name)
+        visits = world.rounds[key]
         # What the broker list hides, or rests on, is recorded on the step that brought it.
-        suspects = dict(_suspects(world, brokers, involved, listener.name))
-        if suspects:
-            index = legs.index(entry)
-            entry = legs[index] = entry._replace(last=replace(entry.last, cause=gravest(suspects)))
-        legs += [
-            _leg(world, place, each.advertised[listener.name], each, listener.protocol)
-            for each in brokers
-            if listener.name in each.advertised
-        ]
-    # Steps that simply pass tell the judge nothing, and a survey makes thousands of attempts.
+        if visits.suspects:
+            index, cause = legs.index(entry), gravest(visits.suspects)
+            entry = legs[index] = entry._replace(last=replace(entry.last, cause=cause))
+    ruling = judge([*_steps(legs), *visits.decisive])
+    return _worded(Attempt(ruling, "", (*legs, *visits.legs), entry), visits.suspects)
+
+
+def _round(world: World, place: Place, entry: Leg, node: Node, listener: str) -> _Round:
+    brokers = sorted(world.brokers_with(node), key=lambda each: each.id)
+    protocol = world.reached(entry.dial)[1].protocol
+    legs = [
+        _leg(world, place, each.advertised[listener], each, protocol)
+        for each in brokers
+        if listener in each.advertised
+    ]
+    suspects = dict(_suspects(world, brokers, world.cluster_of[node.name], listener))
+    return _Round(tuple(legs), suspects, judge([entry.last, *_steps(legs)]).steps)
+
+
+def _steps(legs: list[Leg]) -> list[Step]:
+    """Steps that simply pass tell the judge nothing, and a survey makes thousands of attempts."""
     doubts = [step for leg in legs if leg.dial.doubt and (step := leg.doubtful_step)]
-    ruling = judge([*doubts, *(leg.last for leg in legs)])
-    return _worded(Attempt(ruling, "", tuple(legs), entry), suspects)
+    return [*doubts, *(leg.last for leg in legs)]
 
 
 def _not_started(node: Node, address: Address) -> Attempt:

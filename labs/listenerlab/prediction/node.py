@@ -41,4 +41,6 @@ class Node:
 
     def refuse(self, problem: Problem, *keys: str, subject: str = "") -> None:
         """It stops at the first refusal, so a later one changes nothing."""
+        if self.broker.guessed:  # Its image may well set this differently.
+            return
         self.refusal = self.refusal or self.config.blame(problem, *keys, subject=subject)

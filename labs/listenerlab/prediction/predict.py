@@ -6,11 +6,12 @@ from dataclasses import replace
 from listenerlab.catalogue import predicted as words
 from listenerlab.catalogue.text import label
 from listenerlab.catalogue.unknowns import ASK_DOCTOR
-from listenerlab.catalogue.warnings import CROSSED_LISTENERS
+from listenerlab.catalogue.warnings import CROSSED_LISTENERS, DEPENDS_ON_DOCKER
 from listenerlab.deployment import Deployment
 from listenerlab.kafka.bootstrap import parse_bootstrap
 from listenerlab.kafka.keys import ADVERTISED, LISTENERS
 from listenerlab.prediction.attempt import Attempt, Leg, attempt
+from listenerlab.prediction.dockers import is_undecided, on_desktop
 from listenerlab.prediction.question import known_place, known_protocol, machine_address
 from listenerlab.prediction.survey import cell
 from listenerlab.prediction.world import World
@@ -19,6 +20,7 @@ from listenerlab.trace import (
     REMOTE,
     Address,
     AdvertisedBroker,
+    Cause,
     Machine,
     Metadata,
     Outcome,
@@ -45,13 +47,42 @@ def predict(
     is taken to have the right machine in its `bootstrap`.
     """
     addresses = parse_bootstrap(bootstrap)
-    world = World(deployment, machine_address(host_address, place, addresses))
+    world = World(deployment.holding(place), machine_address(host_address, place, addresses))
     where = known_place(world.network, place)
-    return trace(world, where, addresses, known_protocol(security_protocol))
+    return on_either_docker(world, where, addresses, known_protocol(security_protocol))[1]
+
+
+def on_either_docker(
+    world: World, place: Place, bootstrap: tuple[Address, ...], protocol: str
+) -> tuple[World, Trace]:
+    """The Trace, and the World that it is of. It says so if Docker Desktop would differ."""
+    engine = trace(world, place, bootstrap, protocol)
+    if not (other := on_desktop(world)):
+        return world, engine
+    desktop = trace(other, place, bootstrap, protocol)
+    if is_undecided(engine.outcome, desktop.outcome):
+        steps = (
+            replace(s, ok=None, cause=Cause.LEFT_OPEN) if s.ok is False else s for s in engine.steps
+        )
+        return world, replace(
+            engine,
+            outcome=Outcome.CANNOT_TELL,
+            verdict=words.DEPENDS.format(engine=engine.verdict, desktop=desktop.verdict),
+            steps=tuple(steps),
+            advice=(DEPENDS_ON_DOCKER.remedy, *engine.advice),
+        )
+    if engine.outcome == desktop.outcome:
+        return world, engine
+    if engine.outcome.exit_status == 1 and world.network.wants_desktop:
+        # It fails on both, and whoever wrote such a name is likely to have Desktop.
+        remark = words.ON_ENGINE.format(engine=engine.verdict)
+        return other, replace(desktop, advice=(*desktop.advice, remark))
+    remark = words.ON_DESKTOP.format(desktop=desktop.verdict)
+    return world, replace(engine, advice=(*engine.advice, remark))
 
 
 def trace(world: World, place: Place, bootstrap: tuple[Address, ...], protocol: str) -> Trace:
-    result = attempt(world, place, bootstrap, protocol)
+    result = attempt(world, place, bootstrap, protocol, exact=True)
     brokers = tuple(AdvertisedBroker(leg.node.id, leg.address) for leg in result.legs if leg.node)
     steps = tuple(step for leg in result.legs for step in _steps(leg, protocol, result))
     return Trace(

@@ -16,6 +16,13 @@ def known_place(network: Network, text: str) -> Place:
     for place in (Place.parse(text), Place.service(text)):
         if place in places:
             return place
+    # `docker inspect` names a container, which people know by its Compose service.
+    alias = (Place.parse(text).name or text).lower()
+    known = [
+        p for p, e in network.programs.items() if any(alias in a.names for a in e.networks.values())
+    ]
+    if len(known) == 1:
+        return known[0]
     choices = ", ".join(map(str, places[:12]))
     raise BadInput(f"There is no place called {text!r}.", f"Choose from {choices}.")
 

@@ -1,18 +1,19 @@
 """Every place against every listener, and every client that the file configures."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from listenerlab.catalogue import predicted as words
-from listenerlab.catalogue.unknowns import explained
-from listenerlab.deployment import Client, Service
-from listenerlab.kafka.bootstrap import parse_bootstrap
+from listenerlab.deployment import Need
 from listenerlab.kafka.listener import Listener
 from listenerlab.networks.network import End
 from listenerlab.prediction.attempt import Attempt, attempt
 from listenerlab.prediction.node import Node
+from listenerlab.prediction.trials import Trial, trials
 from listenerlab.prediction.world import World
-from listenerlab.trace import Address, Cause, Outcome, Place, Stage, Step, Unknown, judge
+from listenerlab.trace import Address, Cause, Outcome, Place, Stage, Step, judge
 
 
 class Cell(NamedTuple):
@@ -25,50 +26,62 @@ class Cell(NamedTuple):
 
 
 class Column(NamedTuple):
-    """One listener name of one cluster. `node` is the first broker that binds it."""
+    """One listener name of one cluster. `node` is the first broker that binds it.
+
+    `outside` has the cells of the places other than brokers, with one for all that fare alike.
+    """
 
     cluster: list[Node]
     node: Node
     listener: Listener
     cells: dict[Place, Cell]
-
-
-class Trial(NamedTuple):
-    """How a client in one of the services fares with its own settings."""
-
-    service: Service
-    client: Client
-    attempt: Attempt
+    outside: dict[Place, Cell]
 
 
 class Survey(NamedTuple):
+    """`users` has the trials by the cluster and the listener that they come in on."""
+
     world: World
     columns: list[Column]
     trials: list[Trial]
+    by_service: dict[str, list[Trial]]
+    users: dict[tuple[str, str], list[Trial]]
 
 
-def survey(world: World) -> Survey:
-    everywhere, columns = world.network.likely_places(), []
+def survey(world: World, from_brokers: bool = True) -> Survey:
+    """The cells from the brokers' own containers decide nothing, and are only for a table."""
+    brokers = {node.place for node in world.nodes.values()}
+    first: dict[Hashable, Place] = {}
+    alike = {
+        place: first.setdefault(world.network.vantage(place), place)
+        for place in world.network.likely_places()
+        if from_brokers or place not in brokers
+    }
+    columns = []
     for cluster in world.clusters:
-        if any(node.refusal or not node.valid for node in cluster):
+        if world.troubled[cluster[0].name]:
             continue
         firsts = {e.name: (n, e) for n in reversed(cluster) for e in n.client_listeners}
         for name in dict.fromkeys(e.name for n in cluster for e in n.client_listeners):
-            cells = {place: cell(world, place, cluster, name) for place in everywhere}
-            columns.append(Column(cluster, *firsts[name], cells))
-    trials = [
-        Trial(service, client, _as_configured(world, service.place, client))
-        for service in world.deployment.services.values()
-        for client in (service.clients if service.active else ())
-    ]
-    return Survey(world, columns, trials)
+            few = {place: cell(world, place, cluster, name) for place in first.values()}
+            cells = {place: few[like] for place, like in alike.items()}
+            outside = {place: each for place, each in few.items() if place not in brokers}
+            columns.append(Column(cluster, *firsts[name], cells, outside))
+    tried = list(trials(world))
+    by_service, users = defaultdict(list), defaultdict(list)
+    for trial in tried:
+        by_service[trial.service.name].append(trial)
+        if (entry := trial.attempt.entry) and trial.client.needs is Need.EVERY_BROKER:
+            node, listener = world.reached(entry.dial)
+            users[world.cluster_of[node.name][0].name, listener.name].append(trial)
+    return Survey(world, columns, tried, dict(by_service), dict(users))
 
 
 def cell(world: World, place: Place, cluster: list[Node], name: str) -> Cell:
-    holders = [(node, listener) for node in cluster if (listener := node.listener(name))]
-    unsure = None
     # A few brokers are enough to find a way in. From there the attempt visits them all.
-    for node, listener in holders[:3]:
+    holders = list(islice(((n, each) for n in cluster if (each := n.listener(name))), 3))
+    unsure = None
+    for node, listener in holders:
         for address in _ways_in(world, place, node, listener):
             dial = world.network.dial(place, address)
             if dial.socket and dial.socket.name == name and dial.service == node.name:
@@ -94,11 +107,3 @@ def _ways_in(world: World, place: Place, node: Node, listener: Listener) -> Iter
         yield advertised
     if listener.port:
         yield from world.network.ways_in(place, node.service, listener.port)
-
-
-def _as_configured(world: World, place: Place, client: Client) -> Attempt:
-    if unknown := Unknown.within(client.bootstrap):
-        why, remedy = explained(unknown)
-        return Attempt(judge(()), f"{why}.", remedy=remedy)  # It has no address to take a step to.
-    protocol = client.settings.security_protocol if client.settings.protocol_known else None
-    return attempt(world, place, parse_bootstrap(client.bootstrap), protocol)

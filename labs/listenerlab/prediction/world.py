@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Hashable
 from functools import cached_property
+from typing import Any
 
 from listenerlab.catalogue import connections, start_up
 from listenerlab.catalogue.unknowns import explained
@@ -28,6 +30,8 @@ class World:
             for service in deployment.services.values()
             if service.broker and service.active
         }
+        self.rounds: dict[Hashable, Any] = {}
+        """For `attempt`, which makes the same round of the brokers for many clients."""
         self.partial: set[str] = set()
         """The nodes that rely on a controller or ZooKeeper outside the file."""
         for node in self.nodes.values():
@@ -37,6 +41,11 @@ class World:
         for cluster in self.clusters:
             self._register(cluster)
             self._elect([node for node in cluster if node.valid and node.config.roles])
+        self.troubled = {
+            cluster[0].name: [n for n in cluster if n.refusal or not n.valid]
+            for cluster in self.clusters
+        }
+        """For each cluster, by its first node, those that stop or cannot be read."""
 
     def reached(self, dial: Dial) -> tuple[Node, Listener]:
         """Whose socket a dial has ended at."""
@@ -132,7 +141,7 @@ class World:
         if dial.service:
             return dial.end is End.UNKNOWN
         # A port of the host may be served by something that the file does not show.
-        outside = dial.end in (End.UNKNOWN, End.REFUSED) or not self.network.shows_everything
+        outside = dial.end in (End.UNKNOWN, End.REFUSED) or self.network.may_be_unseen(address.host)
         if outside:
             self.partial.add(node.name)
         return outside

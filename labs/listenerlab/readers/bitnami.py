@@ -1,14 +1,16 @@
 """The Bitnami image, whose scripts were rewritten in mid-2023 and again for Kafka 4."""
 
 import re
+from dataclasses import replace
 
-from listenerlab.catalogue import start_up
+from listenerlab.catalogue import start_up, unknowns
 from listenerlab.catalogue.problem import Problem
 from listenerlab.kafka import keys
 from listenerlab.kafka.broker import Broker, Setting, Version
 from listenerlab.readers.container import Container
 from listenerlab.readers.decoding import as_properties
 from listenerlab.readers.dialects import defaults, mapped, needs, properties, refusal, with_file
+from listenerlab.readers.images import ZOOKEEPER_TAGS
 from listenerlab.trace import Unknown
 
 _ALIASES = (keys.LISTENERS, keys.ADVERTISED, keys.MAP, keys.INTER_BROKER, keys.OFFSETS_FACTOR)
@@ -26,16 +28,25 @@ _KRAFT_BY_DEFAULT = {
 }
 
 
-def _era(version: Version | None) -> str:
-    if version is None:
-        return "3"
+def _era(version: Version) -> str:
     # Each series' last release was rebuilt with the new scripts.
     rebuilt = {(3, 2): 3, (3, 3): 2, (3, 4): 1, (3, 5): 1}.get(version[:2], 0)
     return "old" if version < (3, 2) or version[2] < rebuilt else "3" if version < (4, 0) else "4"
 
 
 def read(container: Container, version: Version | None) -> Broker:
-    era = _era(version)
+    """With no version, the newest script that accepts the variables is taken."""
+    if version:
+        return _read(container, version, _era(version))
+    newest, middle, oldest = (_read(container, None, era) for era in ("4", "3", "old"))
+    broker = next((each for each in (newest, middle, oldest) if not each.refusal), middle)
+    if broker is newest or broker.refusal or container.image.tag != "latest":
+        return broker
+    doubt = unknowns.LAST_RELEASE_REFUSES.format(problem=newest.refusal and newest.refusal.message)
+    return replace(broker, doubt=broker.doubt or doubt.at(container.origin))
+
+
+def _read(container: Container, version: Version | None, era: str) -> Broker:
     settings, ignored = mapped(container, "KAFKA_CFG_", escapes=False)
     for key in (*_ALIASES, *_ALIASES_BY_ERA[era]):
         if setting := container.environment.get("KAFKA_" + key.upper().replace(".", "_")):
@@ -90,6 +101,10 @@ def _refusal(container: Container, settings: dict[str, Setting], era: str) -> Pr
 
     if era == "3" and missing(keys.ROLES) and not missing(keys.ZOOKEEPER):
         return None
+    if era == "4" and missing(keys.ROLES) and not missing(keys.ZOOKEEPER):
+        variable, tag = "KAFKA_CFG_PROCESS_ROLES", ZOOKEEPER_TAGS["bitnami"]
+        gone = start_up.ZOOKEEPER_IS_GONE.format(variable=variable, tag=tag)
+        return gone.at(settings[keys.ZOOKEEPER].origin, keys.ZOOKEEPER)
     if problem := missing(keys.ROLES, "node.id"):
         return problem
     migrating = "zookeeper.metadata.migration.enable" in settings

@@ -12,9 +12,10 @@ from listenerlab.catalogue.start_up import UNFORMATTED
 from listenerlab.deployment import Inputs
 from listenerlab.errors import BadInput
 from listenerlab.kafka.broker import NEWEST, Broker, Setting, Version
-from listenerlab.readers import bitnami, dialects, redpanda
+from listenerlab.readers import bitnami, debezium, dialects, neighbours, redpanda, small_images
 from listenerlab.readers.container import Container, Image
 from listenerlab.readers.decoding import as_script
+from listenerlab.readers.images import ZOOKEEPER_TAGS
 from listenerlab.trace import Origin
 from listenerlab.trace.unknown import computed
 
@@ -40,8 +41,19 @@ _OVERRIDE = re.compile(rf"--override\s+[\"']?([\w.]+)={_VALUE}")
 _EXPANSION = re.compile(
     r"(?<!<)\$(?:\([^()]*(?:\([^()]*\)[^()]*)*\)|\{(\w+)[^{}]*\}|(\w+))|`[^`]*`"
 )
-_SCRIPT_NAME = re.compile(r"(?:^|(?<=sh -c ))[\w/-]+$|(?<![\w./-])/[\w./-]+\.sh\b")
+_SCRIPT_NAME = re.compile(r"(?:^|(?<=sh -c ))[\w/-]+$|(?<![\w./-])[\w./-]+\.sh\b")
 _LISTENING = re.compile(r"KAFKA_(CFG_)?(ADVERTISED_(LISTENERS|HOST_NAME)|LISTENERS|PROCESS_ROLES)")
+_JOINING = re.compile(r"KAFKA_(CFG_)?(PROCESS_ROLES|ZOOKEEPER_CONNECT)")
+_BROKERS_NAME = re.compile(
+    r"(cp-|apache-|bitnami-)?(kafka|redpanda)([-_]?(broker|server|node|kraft|native))?[-_]?[0-9]*"
+)
+# What a known image runs anyway. `docker inspect` spells it out.
+_USUAL = re.compile(r"start|supervisord -n|/start\.sh|/bin/start_kafka\.sh|.*/setup-and-run\.sh")
+# A widespread recipe that lets Confluent's images from before 7.4 start without ZooKeeper.
+_WITHOUT_ZOOKEEPER = re.compile(
+    r"sed -i .{0,3}/(?:KAFKA_ZOOKEEPER_CONNECT/d|cub zk-ready/).{0,40} /etc/confluent/docker/\w+"
+    r"|echo .kafka-storage format.{0,300}>> ?/etc/confluent/docker/ensure"
+)
 
 _READERS = {
     "apache": dialects.apache,
@@ -49,76 +61,100 @@ _READERS = {
     "confluent-local": dialects.confluent_local,
     "bitnami": bitnami.read,
     "wurstmeister": dialects.wurstmeister,
-    "generic": dialects.generic,
+    "debezium": debezium.read,
+    **small_images.READERS,
 }
 
 
 def read_broker(container: Container, inputs: Inputs, notes: list[str]) -> Broker | None:
-    image, script = container.image, _with_scripts(container)[:50_000]
+    image = container.image
     dialect = image.dialect or inputs.dialect
+    if image.dialect and image.dialect != "redpanda" and _USUAL.fullmatch(container.script):
+        container = container._replace(words=())
+    script = _with_scripts(container)[:50_000]
     if image.dialect == "redpanda" or re.search(r"\bredpanda\s+start\b", script):
         return redpanda.read(container)
-    if dialect == "redpanda" and "kafka-addr" in script:
+    if "--advertise-kafka-addr" in script or (dialect == "redpanda" and "kafka-addr" in script):
         return redpanda.read(container)
     if not _starts_kafka(container, script):
         return None
     direct = _SERVER_START.search(script)
-    guessed = dialect not in _READERS and not direct
-    dialect = dialect if dialect and dialect in _READERS else _guess_dialect(container)
     version = inputs.kafka_version or _tagged_version(image, notes)
     container = _after_assignments(container, script)
     if direct:
         overrides = {key: _expanded(value, container) for key, value in _OVERRIDE.findall(script)}
-        broker = dialects.started_directly(container, direct[1].strip("\"'"), overrides, version)
+        path = _expanded(direct[1], container).value
+        broker = dialects.started_directly(container, path, overrides, version)
     else:
-        broker = _READERS[dialect](container, version)
+        broker = _READERS.get(dialect or "", dialects.unknown_image)(container, version)
+    script, patched = _WITHOUT_ZOOKEEPER.subn("", script)
     rest = _ASSIGNMENT.sub("", _OVERRIDE.sub("", _IMAGE_SCRIPT.sub("", _ECHO.sub("", script))))
     if container.unread:
         return _opaque(broker, container.unread[0])
+    if not direct and dialect not in _READERS and not _is_configured(container):
+        return _opaque(broker, unknowns.IMAGE_CLOSED.format().at(container.origin))
     if _EDITS.search(rest) or (script and not direct and not _IMAGE_SCRIPT.search(script)):
         return _opaque(broker, unknowns.COMMAND_EDITS.format().at(container.command_at))
-    if "kafka-storage" in script and broker.refusal and broker.refusal.rule is UNFORMATTED:
+    if (refusal := broker.refusal) and (
+        ("kafka-storage" in script and refusal.rule is UNFORMATTED)
+        or (patched and refusal.subject in ("KAFKA_ZOOKEEPER_CONNECT", "CLUSTER_ID"))
+    ):
         broker = replace(broker, refusal=None)
-    if guessed:
+    if not direct and dialect not in _READERS:
         doubt = unknowns.IMAGE_UNKNOWN.format().at(container.origin)
         return replace(broker, refusal=None, doubt=doubt, guessed=True)
     return broker
+
+
+def _is_configured(container: Container) -> bool:
+    return any(
+        _LISTENING.fullmatch(name) and not setting.value.startswith("http")
+        for name, setting in container.environment.items()
+    )
 
 
 def _starts_kafka(container: Container, script: str) -> bool:
     image = container.image
     if _SERVER_START.search(script) or (image.dialect and _IMAGE_SCRIPT.search(script)):
         return True
-    configured = any(
-        _LISTENING.fullmatch(name) and not setting.value.startswith("http")
-        for name, setting in container.environment.items()
-    )
-    if script:
-        # A Kafka image with a command of its own is most often a client, or an init container.
-        return configured and not (_TOOL.search(script) or _IDLE.fullmatch(script))
-    return (
-        configured or image.name == "kafka" or bool(image.dialect and image.name != "listenerlab")
-    )
+    # A Kafka image with a command of its own is most often a client, or an init container.
+    if _TOOL.search(script) or _IDLE.fullmatch(script):
+        return False
+    if image.dialect:
+        return _is_configured(container) or not (script or image.name == "listenerlab")
+    if neighbours.usual_ports(image) is not None:
+        return False
+    # A name shows that this is a broker, though never how its image configures one.
+    names = (image.name, container.name) if container.is_built else (image.name,)
+    if any(map(_BROKERS_NAME.fullmatch, names)):
+        return _is_configured(container) or container.is_built or not script
+    # An application's variables are often copied from its broker's, but only in part.
+    joins = any(_JOINING.fullmatch(name) for name in container.environment)
+    return _is_configured(container) and (joins or "kafka" in f"{image.name} {container.name}")
 
 
 def _tagged_version(image: Image, notes: list[str]) -> Version | None:
     """The tag of an image that we do not know may count anything."""
     if not (image.dialect or "kafka-" in image.tag):
         return None
-    version = image.kafka_version(image.dialect or "")
-    if version is None and image.tag == "latest" and image.name != "listenerlab":
+    if image.tag != "latest":
+        own = debezium.kafka_version(image)
+        return own if image.dialect == "debezium" else image.kafka_version(image.dialect or "")
+    if image.is_retired:
+        notes.append(assumptions.RETIRED.format(image=image.repository))
+    elif image.dialect in (*ZOOKEEPER_TAGS, "confluent-local") and image.name != "listenerlab":
         notes.append(assumptions.LATEST.format(image=image.name, major=NEWEST[0], minor=NEWEST[1]))
         return NEWEST
-    return version
+    return None
 
 
 def _with_scripts(container: Container) -> str:
     """The command, with each script that the file mounts written out in place of its name."""
 
     def written_out(match: re.Match[str]) -> str:
-        path = match[0] if "/" in match[0] else f"/usr/local/bin/{match[0]}"
+        paths = [match[0]] if "/" in match[0] else [f"/usr/local/bin/{match[0]}", match[0]]
         try:
-            file = container.mounted(path, as_script)
+            file = next(filter(None, (container.mounted(path, as_script) for path in paths)), None)
         except BadInput:  # A program, and no script.
             file = None
         return re.sub(r"(?m)^[ \t]*#.*", "", file.text) if file and file.text else match[0]
@@ -126,19 +162,13 @@ def _with_scripts(container: Container) -> str:
     return _SCRIPT_NAME.sub(written_out, container.script[:50_000], count=20)
 
 
-def read_environment(environment: dict[str, Setting], inputs: Inputs) -> Broker:
+def read_environment(environment: dict[str, Setting], at: Origin, inputs: Inputs) -> Broker:
     """A bare env file. Unless the image is named, only Kafka's own rules can refuse it."""
-    at = Origin(inputs.names[0], 1)
     container = Container("broker", at, Image("", ""), environment, (), at)
-    reader = _READERS.get(inputs.dialect or "", _READERS[_guess_dialect(container)])
+    prefixed = any(name.startswith("KAFKA_CFG_") for name in environment)
+    reader = _READERS.get(inputs.dialect or "", bitnami.read if prefixed else dialects.generic)
     broker = reader(container, inputs.kafka_version)
     return broker if inputs.dialect else replace(broker, refusal=None)
-
-
-def _guess_dialect(container: Container) -> str:
-    return (
-        "bitnami" if any(n.startswith("KAFKA_CFG_") for n in container.environment) else "generic"
-    )
 
 
 def _opaque(broker: Broker, doubt: Problem) -> Broker:

@@ -11,9 +11,11 @@ from listenerlab.readers.decoding import as_env, as_raw_env
 from listenerlab.readers.sources import Sources
 from listenerlab.readers.variables import interpolate, parse_env, parse_raw_env
 from listenerlab.readers.yaml_tree import Tree, as_yaml, parse_yaml
+from listenerlab.trace import Origin
 from listenerlab.trace.unknown import unset
 
 _REPLACED = ("command", "entrypoint")
+_SECTIONS = ("services", "include", "networks", "volumes", "configs", "secrets", "version", "name")
 _MAX_FILES = 200
 _BOOLEANS = {"true": True, "y": True, "yes": True, "on": True}
 _BOOLEANS |= {"false": False, "n": False, "no": False, "off": False}
@@ -22,12 +24,14 @@ _BOOLEANS |= {"false": False, "n": False, "no": False, "off": False}
 class Definition(NamedTuple):
     """A service's merged tree, and the variables in force where it was first written.
 
-    `scopes` has the variables by file, since an included file has a `.env` of its own.
+    `scopes` has the variables by file, since an included file has a `.env` of its own. `format` is
+    that of the file, which may have been translated into Compose's terms.
     """
 
     tree: Tree
     variables: Mapping[str, str]
     scopes: Mapping[str, Mapping[str, str]]
+    format: str = "compose"
 
     def scope(self, tree: Tree) -> Mapping[str, str]:
         return self.scopes.get(tree.origin.file, self.variables)
@@ -57,8 +61,23 @@ class Project:
         self._scopes: dict[str, Mapping[str, str]] = {}
         self._folders: dict[str, Path] = {}
         self._home = environ.get("HOME")
-        folder = Path(names[0]).parent
-        self.top = self._load(names, folder, environ, dotenvs(folder, environ))
+        self._including: list[str] = []
+        self.folder = Path(names[0]).parent if names else Path()
+        self.top = Definition(Tree({}, Origin("", 1)), environ, self._scopes)
+        if names:
+            self.top = self._load(names, self.folder, environ, dotenvs(self.folder, environ))
+
+    def add(self, document: Tree, format: str) -> None:
+        """Take in the services and networks of another kind of file, in Compose's terms."""
+        for name, tree in document.get("services").mapping.items():
+            if other := self.services.get(name):
+                raise BadInput(
+                    f"{tree.origin}: there is already a service {name}, at {other.tree.origin}.",
+                    "Rename one of them, or check each file by itself.",
+                )
+            self.services[name] = self.top._replace(tree=_normal(tree, self.top), format=format)
+        networks = document._replace(value={"networks": document.get("networks")})
+        self.top = self.top._replace(tree=_merge(self.top.tree, networks))
 
     def locate(self, at: Tree, path: str) -> str:
         """The file that `path` means at `at`. In an override file it starts from the project."""
@@ -74,6 +93,8 @@ class Project:
         self._scopes |= dict.fromkeys(names, variables)
         self._folders |= dict.fromkeys(names, folder)
         documents = [document for name in names for document in self._documents(name)]
+        for document in documents[1:]:
+            _check_is_compose(document)
         # A list or plain text has no services, and the caller says so.
         documents = [d if isinstance(d.value, dict) else d._replace(value={}) for d in documents]
         top = Definition(Tree({}, documents[0].origin), variables, self._scopes)
@@ -112,6 +133,18 @@ class Project:
     def _include(self, item: Tree, top: Definition) -> Tree:
         long = isinstance(item.value, dict)
         names = [self.locate(item, p) for p in top.texts(item.get("path") if long else item)]
+        self._including.append(item.origin.file)
+        try:
+            return self._included(item, top, names, long)
+        finally:
+            self._including.pop()
+
+    def _included(self, item: Tree, top: Definition, names: list[str], long: bool) -> Tree:
+        if again := next((name for name in names if name in self._including), None):
+            raise BadInput(
+                f"{item.origin}: this includes {again}, which includes this file in turn.",
+                "Compose refuses that. Take one `include` out, or move what both need elsewhere.",
+            )
         if not names or names[0] in self._scopes:
             return Tree({}, item.origin)
         for name in names:
@@ -180,6 +213,17 @@ def dotenvs(folder: Path, environ: Mapping[str, str]) -> list[str]:
         return [str(folder / name) for name in chosen.split(",")]
     disabled = environ.get("COMPOSE_DISABLE_ENV_FILE", "").lower() in ("1", "t", "true")
     return [] if disabled else [str(folder / ".env")]
+
+
+def _check_is_compose(document: Tree) -> None:
+    """Anything else would be merged to no effect."""
+    keys = document.value if isinstance(document.value, dict) else ["?"]
+    has_section = any(key in _SECTIONS or key.startswith("x-") for key in keys)
+    if keys and not has_section and not (isinstance(keys, dict) and _services(document)):
+        raise BadInput(
+            f"{document.origin}: this is not a Compose file, a script or a broker's settings.",
+            "If it holds an application's settings, pass it as --client service:NAME=FILE.",
+        )
 
 
 def _services(document: Tree) -> dict[str, Tree]:

@@ -1,5 +1,6 @@
 """Bytes to text. Each format is decoded in the one way that its real reader decodes it."""
 
+import codecs
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -58,12 +59,22 @@ def as_raw_env(data: bytes, name: str) -> str:
 
 def as_script(data: bytes, name: str) -> str:
     """A shell reads bytes, and all that we look for in a script is ASCII."""
-    return lines_of(data.decode("utf-8", "replace"), name)
+    return lines_of(data.decode("utf-8-sig", "replace"), name)
 
 
 def as_kcat(data: bytes, name: str) -> str:
     """kcat passes bytes on as they are, so one that is not UTF-8 is kept for the password."""
     return _fed_lines(data.decode("utf-8", "surrogateescape"), name, "kcat")
+
+
+def encoding(data: bytes, decode: Decode) -> str:
+    """The codec with which an edit is written back into a file that `decode` has accepted."""
+    if decode is as_properties:
+        return "iso-8859-1"
+    # Only YAML may be in UTF-16, and then it starts with the mark.
+    return {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(
+        data[:2], "utf-8"
+    )
 
 
 def lines_of(text: str, name: str) -> str:

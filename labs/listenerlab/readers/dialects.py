@@ -11,13 +11,16 @@ from listenerlab.kafka.broker import Broker, Setting, Version
 from listenerlab.kafka.listener import PROTOCOLS
 from listenerlab.readers.container import Container, Mounted
 from listenerlab.readers.decoding import as_properties, as_script
+from listenerlab.readers.images import ZOOKEEPER_TAGS
 from listenerlab.trace import Origin
 from listenerlab.trace.unknown import computed
 
 Settings = dict[str, Setting]
 
-_NOT_SETTINGS = re.compile(r"KAFKA_(VERSION|HOME|\w*OPTS|\w*LOG4J_\w+|JMX_\w+|CREATE_TOPICS)")
-_KRAFT_SAMPLE = {
+_NOT_SETTINGS = re.compile(
+    r"KAFKA_(VERSION|HOME|DATA|URL_PATH|\w*OPTS|\w*LOG4J_\w+|JMX_\w+|CREATE_TOPICS)"
+)
+KRAFT_SAMPLE = {
     keys.ROLES: "broker,controller",
     "node.id": "1",
     keys.VOTERS: "1@localhost:9093",
@@ -49,7 +52,7 @@ def defaults(values: Mapping[str, str]) -> Settings:
     return {key: Setting(value) for key, value in values.items()}
 
 
-def properties(file: Mounted | None) -> Settings:
+def properties(file: Mounted | None, providers: bool = True) -> Settings:
     if not (file and file.text):
         return {}
     from listenerlab.readers.properties import parse_properties
@@ -59,7 +62,9 @@ def properties(file: Mounted | None) -> Settings:
     return {
         key: Setting(
             # A config provider fills these in as Kafka starts.
-            re.sub(r"\$\{(\w+):[^{}]*\}", lambda match: computed(f"{match[1]}-provider"), value),
+            re.sub(r"\$\{(\w+):[^{}]*\}", lambda match: computed(f"{match[1]}-provider"), value)
+            if providers
+            else value,
             Origin(file.name, line + file.offset, key, last_line=last + file.offset),
         )
         for key, value, line, last in parse_properties(file.text, file.name)
@@ -146,9 +151,9 @@ def apache(container: Container, version: Version | None) -> Broker:
     broker = generic(container, version)
     file = container.mounted("/mnt/shared/config/server.properties", as_properties)
     settings = properties(file) | dict(broker.settings)
-    if not settings and not file and not broker.ignored.keys() & _KRAFT_SAMPLE.keys():
+    if not settings and not file and not broker.ignored.keys() & KRAFT_SAMPLE.keys():
         file = container.mounted("/etc/kafka/docker/server.properties", as_properties)
-        settings = properties(file) or defaults(_KRAFT_SAMPLE)
+        settings = properties(file) or defaults(KRAFT_SAMPLE)
     broker = replace(
         broker,
         dialect="apache",
@@ -162,6 +167,13 @@ def apache(container: Container, version: Version | None) -> Broker:
     return with_file(broker, file, container.origin)
 
 
+def unknown_image(container: Container, version: Version | None) -> Broker:
+    """Its variables at their face value. Whatever else its script does is not known."""
+    if not any(name.startswith("KAFKA_CFG_") for name in container.environment):
+        return replace(generic(container, version), cluster_id=None)
+    return Broker("generic", version, mapped(container, "KAFKA_CFG_", False)[0], "KAFKA_CFG_")
+
+
 def confluent(container: Container, version: Version | None) -> Broker:
     broker, roles = generic(container, version), container.value("KAFKA_PROCESS_ROLES")
     wanted = [] if roles == "controller" else ["KAFKA_ADVERTISED_LISTENERS"]
@@ -170,6 +182,11 @@ def confluent(container: Container, version: Version | None) -> Broker:
     # KRaft came to these scripts in 7.4.
     kraft = roles and (not version or version >= (3, 4))
     problem = needs(container, *wanted, "CLUSTER_ID" if kraft else "KAFKA_ZOOKEEPER_CONNECT")
+    if version and version >= (4, 0) and not roles and container.value("KAFKA_ZOOKEEPER_CONNECT"):
+        gone = start_up.ZOOKEEPER_IS_GONE.format(
+            variable=wanted[0], tag=ZOOKEEPER_TAGS["confluent"]
+        )
+        problem = gone.at(container.first("KAFKA_ZOOKEEPER_CONNECT").origin, keys.ZOOKEEPER)
     for old in ("KAFKA_ADVERTISED_PORT", "KAFKA_ADVERTISED_HOST", "KAFKA_HOST", "KAFKA_PORT"):
         if container.value(old):
             problem = problem or refusal(container, start_up.REFUSES, old)
@@ -222,14 +239,14 @@ def started_directly(
     container: Container, path: str, overrides: Settings, version: Version | None
 ) -> Broker:
     """`kafka-server-start.sh PATH --override ...`, which no image's script has a hand in."""
-    file = container.mounted(
-        path if path.startswith("/") else f"/opt/kafka/{path.removeprefix('./')}", as_properties
-    )
+    file = container.mounted(path, as_properties)
+    if not file and not path.startswith("/"):
+        file = container.mounted(f"/opt/kafka/{path.removeprefix('./')}", as_properties)
     sample = {}
     if not file and path.endswith("config/kraft/server.properties"):
-        sample = _KRAFT_SAMPLE
+        sample = KRAFT_SAMPLE
     elif not file and path.endswith("config/server.properties") and version:
-        sample = _ZOOKEEPER_SAMPLE if version < (4, 0) else _KRAFT_SAMPLE
+        sample = _ZOOKEEPER_SAMPLE if version < (4, 0) else KRAFT_SAMPLE
     elif not file:
         file = Mounted(unknowns.INSIDE_THE_CONTAINER.format(path=path), None)
     broker = Broker("properties", version, defaults(sample) | properties(file) | overrides)

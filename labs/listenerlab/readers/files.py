@@ -2,42 +2,26 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from listenerlab.catalogue import assumptions
-from listenerlab.deployment import Deployment, Inputs, Service
+from listenerlab.deployment import DOCKERS, Deployment, Inputs
 from listenerlab.errors import BadInput
-from listenerlab.kafka.broker import LATEST_PATCH, Broker, Version
-from listenerlab.networks.layout import Layout
-from listenerlab.readers import dialects
-from listenerlab.readers.brokers import read_environment
-from listenerlab.readers.compose import Project, dotenvs, read_variables
-from listenerlab.readers.container import DIALECTS, Mounted
-from listenerlab.readers.decoding import Decode, as_env, as_properties, limited, load, outline
-from listenerlab.readers.services import read_services
+from listenerlab.kafka.broker import LATEST_PATCH, Version
+from listenerlab.readers.assembly import assemble
+from listenerlab.readers.compose import dotenvs, read_variables
+from listenerlab.readers.decoding import limited, load, outline
+from listenerlab.readers.formats import DECODERS, recognise
+from listenerlab.readers.images import DIALECTS
 from listenerlab.readers.sources import Sources
-from listenerlab.readers.variables import parse_env
-from listenerlab.readers.yaml_tree import as_yaml
-from listenerlab.trace import HOST, Origin
+
+STDIN = "stdin"
+"""What messages call standard input."""
 
 _COMPOSE_NAMES = ("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml")
 _OVERRIDE_NAMES = tuple(
     f"{stem}.override.{end}" for stem in ("compose", "docker-compose") for end in ("yml", "yaml")
 )
-_WANTED = "Give a Compose file, a broker's server.properties or its env file."
-_INDENT = r"(?m)^[ \t]{0,80}"
-_COMPOSE = re.compile(_INDENT + r"""["']?(services|include)["']?[ \t]*:([ \t]*([#{\[&]|$))""")
-_PROPERTIES = re.compile(
-    _INDENT + r"((advertised\.)?listeners|(broker|node)\.id|process\.roles|zookeeper\.connect"
-    r"|log\.dirs?|advertised\.host\.name)([ \t]*[=:][ \t]*|[ \t]+)[\"']?(?!http)[\w/\\$-]"
-)
-_ENV = re.compile(
-    _INDENT + r"(export )?KAFKA_\w*(LISTENERS|_ID|ROLES|ZOOKEEPER_CONNECT|HOST_NAME) ?="
-)
-_KUBERNETES = re.compile(r'(?m)^(- )?apiVersion:|\A\s*\{\s*"apiVersion"')
-_CLIENT = re.compile(r"(?m)^(kafkastore\.)?bootstrap\.servers[ \t]*=")
 
 
 def read_file(
@@ -47,31 +31,51 @@ def read_file(
     profiles: Sequence[str] = (),
     kafka_version: str | None = None,
     dialect: str | None = None,
+    docker: str | None = None,
+    clients: Sequence[str] = (),
+    stdin: bytes | None = None,
 ) -> Deployment:
-    """Read a file and what it refers to, with `environ` or else this process's variables.
+    """Read files and what they refer to, with `environ` or else this process's variables.
 
     As with `docker compose`, a folder stands for its Compose file, and compose.override.yaml is
-    picked up unless `overrides` are given.
+    picked up unless other Compose files are given. Each of `clients` is `service:NAME=FILE` or
+    `host=FILE`. If there is a `stdin`, the path `-` stands for it.
     """
     environ = dict(os.environ if environ is None else environ)
-    paths = _paths(Path(path), [Path(each) for each in overrides], environ)
-    saved = {os.path.normpath(each): load(each) for each in paths}
-    options = tuple(profiles), _version(kafka_version), _dialect(dialect)
-    return _first_reading(Inputs(tuple(saved), "", {}, environ, *options, on_disk=True), saved)
+    saved: dict[str, bytes] = {}
+    for each in map(Path, (path, *overrides)):
+        if str(each) == "-" and stdin is not None:
+            saved[STDIN] = limited(stdin, STDIN)
+        else:
+            saved |= {os.path.normpath(one): load(one) for one in _in_folder(each, environ)}
+    formats = {name: recognise(outline(data), name) for name, data in saved.items()}
+    compose = [name for name, kind in formats.items() if kind == "compose"]
+    listed = os.path.isdir(path) and _listed(Path(path), environ)  # noqa: PTH112 (never raises)
+    if len(compose) == 1 and not listed and (override := override_of(Path(compose[0]))):
+        saved[name := os.path.normpath(override)], formats[name] = load(override), "compose"
+    inputs = _inputs(formats, environ, profiles, kafka_version, dialect, docker, clients)
+    return _first_reading(inputs._replace(on_disk=True), saved)
 
 
-def _paths(first: Path, overrides: list[Path], environ: Mapping[str, str]) -> list[Path]:
-    if os.path.isdir(first):  # noqa: PTH112 (never raises)
-        if listed := _listed(first, environ):
-            return listed + overrides
-        first = (_present(first, _COMPOSE_NAMES) or [first / _COMPOSE_NAMES[0]])[0]
-    if not overrides and first.name in _COMPOSE_NAMES:
-        overrides = _present(first.parent, _OVERRIDE_NAMES)
-        if [first] != _present(first.parent, _COMPOSE_NAMES)[:1]:
-            # Compose would choose another file, and an override may be meant for that one.
-            overrides = [each for each in overrides if each.name.startswith(first.stem)]
-        del overrides[1:]
-    return [first, *overrides]
+def _in_folder(path: Path, environ: Mapping[str, str]) -> list[Path]:
+    if not os.path.isdir(path):  # noqa: PTH112 (never raises)
+        return [path]
+    return _listed(path, environ) or [default_file(path) or path / _COMPOSE_NAMES[0]]
+
+
+def default_file(folder: Path) -> Path | None:
+    """The file that `docker compose` would choose in this folder."""
+    return next(iter(_present(folder, _COMPOSE_NAMES)), None)
+
+
+def override_of(file: Path) -> Path | None:
+    if file.name not in _COMPOSE_NAMES:
+        return None
+    overrides = _present(file.parent, _OVERRIDE_NAMES)
+    if file != default_file(file.parent):
+        # Compose would choose another file, and an override may be meant for that one.
+        overrides = [each for each in overrides if each.name.startswith(file.stem)]
+    return next(iter(overrides), None)
 
 
 def _present(folder: Path, names: Sequence[str]) -> list[Path]:
@@ -95,6 +99,8 @@ def read_text(
     kafka_version: str | None = None,
     dialect: str | None = None,
     on_disk: bool = False,
+    docker: str | None = None,
+    clients: Sequence[str] = (),
 ) -> Deployment:
     """Read pasted text. What it refers to, such as `.env`, is in `files`, or else `on_disk`.
 
@@ -104,8 +110,35 @@ def read_text(
     for each, content in {**(files or {}), name: text}.items():
         data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
         saved[os.path.normpath(each)] = limited(data, each)
+    formats = {name: recognise(outline(saved[name]), name)}
+    inputs = _inputs(formats, environ or {}, profiles, kafka_version, dialect, docker, clients)
+    return _first_reading(inputs._replace(on_disk=on_disk), saved)
+
+
+def _inputs(
+    formats: dict[str, str],
+    environ: Mapping[str, str],
+    profiles: Sequence[str],
+    kafka_version: str | None,
+    dialect: str | None,
+    docker: str | None,
+    clients: Sequence[str],
+) -> Inputs:
+    if docker is not None and docker not in DOCKERS:
+        raise BadInput(f"{docker!r} is not a kind of Docker.", "Choose desktop or engine.")
     options = tuple(profiles), _version(kafka_version), _dialect(dialect)
-    return _first_reading(Inputs((name,), "", {}, dict(environ or {}), *options, on_disk), saved)
+    inputs = Inputs(tuple(formats), next(iter(formats.values())), {}, dict(environ), *options)
+    return inputs._replace(formats=formats, docker=docker, clients=tuple(map(_client, clients)))
+
+
+def _client(text: str) -> tuple[str, str]:
+    place, _, file = text.partition("=")
+    if not place or not file or place == "remote":
+        raise BadInput(
+            f"--client cannot use {text!r}.",
+            "Write service:NAME=FILE or host=FILE. For a remote client, use --from instead.",
+        )
+    return place if place == "host" or ":" in place else f"service:{place}", os.path.normpath(file)
 
 
 def _version(text: str | None) -> Version | None:
@@ -128,95 +161,11 @@ def _dialect(name: str | None) -> str | None:
 
 def read(inputs: Inputs) -> Deployment:
     """Read a Deployment's inputs again, as after an edit to their texts."""
-    return _FORMATS[inputs.format].read(inputs, Sources(inputs.texts, {}, inputs.on_disk))
+    return assemble(inputs, Sources(inputs.texts, {}, inputs.on_disk))
 
 
 def _first_reading(inputs: Inputs, saved: dict[str, bytes]) -> Deployment:
-    name = inputs.names[0]
-    kind = _format(outline(saved[name]), name)
-    texts = {name: _FORMATS[kind].decode(saved[name], name)}
-    sources = Sources(texts, saved, inputs.on_disk)
-    return _FORMATS[kind].read(inputs._replace(format=kind, texts=texts), sources)
-
-
-def _format(text: str, name: str) -> str:
-    def where(match: re.Match[str]) -> Origin:
-        return Origin(name, text.count("\n", 0, match.end()) + 1)
-
-    if match := _KUBERNETES.search(text):
-        raise BadInput(
-            f"{where(match)}: this is a Kubernetes manifest.",
-            "Kubernetes is not modelled. Run `listenerlab doctor` from where the client stands.",
-        )
-    if _COMPOSE.search(text) or re.search(_INDENT + "image: ", text):
-        return "compose"
-    if _PROPERTIES.search(text):
-        return "properties"
-    if _ENV.search(text):
-        return "env"
-    if match := _CLIENT.search(text):
-        raise BadInput(
-            f"{where(match)}: these are a client's settings.",
-            "Give the broker's file, or pass this one to `listenerlab doctor -F`.",
-        )
-    return "compose"  # Its reader says what is lacking.
-
-
-def _properties(inputs: Inputs, sources: Sources) -> Deployment:
-    name = inputs.names[0]
-    settings = dialects.properties(Mounted(name, inputs.texts[name]))
-    return _on_the_host(Broker("properties", inputs.kafka_version, settings), inputs)
-
-
-def _env(inputs: Inputs, sources: Sources) -> Deployment:
-    name = inputs.names[0]
-    # As when Compose reads it as an `env_file`, the project's .env fills in its variables.
-    beside = [each for each in dotenvs(Path(name).parent, inputs.environ) if each != name]
-    variables = read_variables(sources, beside if "$" in inputs.texts[name] else [], inputs.environ)
-    environment = parse_env(inputs.texts[name], name, variables)
-    inputs = inputs._replace(texts=sources.texts)
-    return _on_the_host(read_environment(environment, inputs), inputs, assumptions.ENV_FILE)
-
-
-def _on_the_host(broker: Broker, inputs: Inputs, *notes: str) -> Deployment:
-    if len(inputs.names) > 1:
-        raise BadInput(
-            f"{inputs.names[0]} is not a Compose file, so nothing can override it.",
-            "Check one file at a time.",
-        )
-    service = Service("broker", Origin(inputs.names[0], 1), shares=HOST, broker=broker)
-    return Deployment({service.name: service}, Layout("host"), notes, inputs)
-
-
-def _compose(inputs: Inputs, sources: Sources) -> Deployment:
-    name = inputs.names[0]
-    unrelated = BadInput(f"{name}:1: it has no Compose services and no broker settings.", _WANTED)
-    try:
-        project = Project(sources, inputs.names, inputs.environ)
-    except BadInput:
-        if _COMPOSE.search(inputs.texts[name]) or name.endswith((".yaml", ".yml", ".json")):
-            raise
-        raise unrelated from None
-    if not project.services:
-        raise unrelated
-    services, networks = read_services(project, inputs)
-    if not any(service.broker and service.active for service in services.values()):
-        raise BadInput(
-            f"{next(iter(services.values())).origin}: none of the services is a Kafka broker.",
-            "Add the file that defines the broker to the command line.",
-        )
-    notes = tuple(dict.fromkeys(sources.notes))
-    layout = Layout("docker", networks)
-    return Deployment(services, layout, notes, inputs._replace(texts=sources.texts))
-
-
-class _Format(NamedTuple):
-    decode: Decode
-    read: Callable[[Inputs, Sources], Deployment]
-
-
-_FORMATS = {
-    "compose": _Format(as_yaml, _compose),
-    "properties": _Format(as_properties, _properties),
-    "env": _Format(as_env, _env),
-}
+    sources = Sources({}, saved, inputs.on_disk)
+    for name, kind in inputs.formats.items():
+        sources.read(name, DECODERS[kind])
+    return assemble(inputs._replace(texts=sources.texts), sources)

@@ -2,46 +2,41 @@
 
 import os.path
 import re
-import shlex
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from listenerlab.catalogue import assumptions, unknowns
+from listenerlab.catalogue import assumptions, start_up, unknowns
 from listenerlab.deployment import Inputs, Service
 from listenerlab.errors import BadInput
+from listenerlab.kafka.broker import Broker
 from listenerlab.networks.docker import BRIDGE
-from listenerlab.networks.layout import Attachment, Port, Subnet
+from listenerlab.networks.layout import Attachment, Subnet
 from listenerlab.readers import neighbours
 from listenerlab.readers.brokers import read_broker
 from listenerlab.readers.compose import Definition, Project
-from listenerlab.readers.container import Container, Mounted, parse_image
-from listenerlab.readers.decoding import Decode
+from listenerlab.readers.containers import read_container
+from listenerlab.readers.ports import MAX_PORTS, read_ports
 from listenerlab.readers.yaml_tree import Tree
 from listenerlab.trace import HOST, Place, Unknown
 from listenerlab.trace.address import ip_version
-from listenerlab.trace.unknown import unset
 
-# In ports. A service counts as a hundred of them.
-_MAX_SIZE = 100_000
 # What the engine refuses in a container that has no network of its own, by kind of network_mode.
 _CONFLICTS = {
     "service": ("ports", "expose", "hostname", "extra_hosts", "dns", "links"),
     "host": ("links",),
 }
-_RANGE = r"[0-9]{1,5}(?:-[0-9]{1,5})?"
-_PORT = re.compile(rf"(?:(?:\[?(.*?)\]?:)?({_RANGE})?:)?({_RANGE})(?:/((?i:tcp|udp|sctp))?)?")
 
 
 def read_services(project: Project, inputs: Inputs) -> tuple[dict[str, Service], dict[str, Subnet]]:
     top = project.top
-    folder = Path(os.path.abspath(inputs.names[0])).parent.name if inputs.on_disk else "project"  # noqa: PTH100 (follows no link)
+    folder = Path(os.path.abspath(project.folder)).name if inputs.on_disk else "project"  # noqa: PTH100 (follows no link)
     title = top.variables.get("COMPOSE_PROJECT_NAME") or top.field("name") or folder
     title = re.sub(r"[^a-z0-9_-]", "", title.lower()).lstrip("_-")
     services, size = {}, 0
     for name in project.services:
         services[name] = service = _service(project, name, title, inputs)
-        size += 100 + sum(len(port.published) + 1 for port in service.ports)
-        if size > _MAX_SIZE:
+        size += 100 + sum(len(port.published) + 1 for port in service.ports)  # as if in ports
+        if size > MAX_PORTS:
             cause = f"{service.origin}: too many services or published ports to check."
             raise BadInput(cause, "Leave out those that have nothing to do with Kafka.")
     declared = top.tree.get("networks").mapping
@@ -152,27 +147,23 @@ def _service(project: Project, name: str, title: str, inputs: Inputs) -> Service
     tree, mode = definition.tree, definition.field("network_mode") or definition.field("net")
     shares = _shared(project, mode)
     hostname, domain = definition.field("hostname"), definition.field("domainname")
-    ports, unknown_port = _ports(definition)
-    environment, missing = project.environment(definition)
-    container = Container(
-        name,
-        tree.origin,
-        parse_image(definition.field("image")),
-        environment,
-        (*_words(definition, "entrypoint"), *_words(definition, "command")),
-        tree.get("command" if tree.get("command").value else "entrypoint").origin,
-        lambda path, decode: _mounted(project, definition, path, decode),
-        tuple(ports),
-        tuple(unknowns.FILE_UNREAD.format(file=m.value).at(m.origin) for m in missing),
-    )
-    broker = read_broker(container, inputs, project.sources.notes)
+    ports, unknown_port = read_ports(definition)
+    container, image, missing = read_container(project, name, tuple(ports))
+    translated = definition.format != "compose"
+    is_job = translated and definition.flag(tree.get("x-job"))
+    broker = None if is_job else read_broker(container, inputs, project.sources.notes)
+    if broker and translated and (state := definition.field("x-state")):
+        broker = _stopped(broker, state, tree)
     replicas = definition.text(tree.get("deploy").get("replicas")) or definition.field("scale")
     if broker and replicas not in ("", "0", "1"):
         doubt = unknowns.REPLICAS.format().at(tree.origin)
         broker = replace(broker, doubt=broker.doubt or doubt)
-    names = {hostname, definition.field("container_name") or f"{title}-{name}-1"}
-    if not mode or Unknown.within(mode):
-        names.add(name)  # An alias, which Compose sets only on networks that it attaches itself.
+    names = {hostname, definition.field("container_name")}
+    if not translated:
+        names.add(definition.field("container_name") or f"{title}-{name}-1")
+        if not mode or Unknown.within(mode):
+            names.add(name)  # An alias, which Compose sets only on networks that it attaches.
+    waits = tree.get("depends_on")
     links = (link.partition(":") for link in definition.texts(tree.get("links")))
     service = Service(
         name,
@@ -190,12 +181,23 @@ def _service(project: Project, name: str, title: str, inputs: Inputs) -> Service
         },
         links={(alias or target).lower(): target for target, _, alias in links},
         broker=broker,
-        unread_env_files=tuple(str(each.value) for each in missing),
+        unread_env_files=missing,
+        format=definition.format,
+        image=image,
+        environment=container.environment,
+        depends_on=tuple(waits.value if isinstance(waits.value, dict) else definition.texts(waits)),
+        in_container=not (is_job and shares == HOST),
         active=replicas != "0",
     )
     if not broker:
         return neighbours.describe(service, container)
-    return replace(service, serves=neighbours.beside_kafka(container, broker))
+    return neighbours.describe_broker(service, container, broker)
+
+
+def _stopped(broker: Broker, state: str, tree: Tree) -> Broker:
+    return replace(
+        broker, refusal=broker.refusal or start_up.HAS_STOPPED.format(state=state).at(tree.origin)
+    )
 
 
 def _shared(project: Project, mode: str) -> Place | None:
@@ -220,9 +222,11 @@ def _attachments(
     if mode in ("bridge", "default"):
         return {BRIDGE: Attachment(frozenset(name.lower() for name in names if name))}
     top, implied = project.top, "default"
+    # One network may go by several keys, as when a script joins that of a Compose project.
+    keys = ("default", *top.tree.get("networks").mapping)
+    known = {_real(top, title, key): key for key in reversed(keys)}
     if mode and not Unknown.within(mode):  # Any other mode is the engine's name for a network.
-        known = (*top.tree.get("networks").mapping, "default")
-        implied = next((each for each in known if _real(top, title, each) == mode), mode)
+        implied = known.get(mode, mode)
     joined = definition.tree.get("networks").mapping or {
         implied: Tree(None, definition.tree.origin)
     }
@@ -232,96 +236,7 @@ def _attachments(
         own = {name.lower() for name in (*names, *definition.texts(tree.get("aliases"))) if name}
         qualified = {f"{name}.{real}".lower() for name in own}
         addresses = (definition.text(tree.get(key)) for key in ("ipv4_address", "ipv6_address"))
-        found[network] = Attachment(
+        found[BRIDGE if real == "bridge" else known.get(real, network)] = Attachment(
             frozenset(own | qualified), tuple(filter(ip_version, addresses))
         )
     return found
-
-
-def _words(definition: Definition, key: str) -> list[str]:
-    tree = definition.tree.get(key)
-    if not isinstance(tree.value, str):
-        return definition.texts(tree)
-    text = definition.text(tree)
-    try:
-        return shlex.split(text) if len(text) < 50_000 else [text]
-    except ValueError:
-        return text.split()
-
-
-def _ports(definition: Definition) -> tuple[list[Port], Unknown | None]:
-    """The ports that are known, and one that is not."""
-    ports, unknown_port = [], None
-    for item in definition.tree.get("ports").items:
-        if isinstance(item.value, dict):
-            ip, published, target, protocol = (
-                definition.text(item.get(key))
-                for key in ("host_ip", "published", "target", "protocol")
-            )
-            text = f"{ip}:{published}:{target}/{protocol or 'tcp'}"
-        else:
-            text = definition.text(item).strip()
-        match = _PORT.fullmatch(text[:200])
-        if not match and (unknown := Unknown.within(text)):
-            unknown_port = unknown
-            continue
-        outer, inner = (_numbers(match[2]), _numbers(match[3])) if match else (range(0), range(0))
-        ip = (match and match[1]) or ""
-        uneven = len(inner) > 1 and len(outer) not in (0, len(inner))
-        if (
-            not match
-            or not inner
-            or (outer.start and not outer)
-            or uneven
-            or max(outer.stop, inner.stop) > 65536
-            or (ip and not (ip_version(ip) or Unknown.within(ip)))
-        ):
-            raise BadInput(
-                f"{item.origin}: this is not a port mapping.", 'Write "HOST_PORT:CONTAINER_PORT".'
-            )
-        if (match[4] or "tcp").lower() == "tcp":
-            for index, number in enumerate(inner):
-                ports.append(
-                    Port(
-                        outer[index : index + 1] if len(inner) > 1 else outer,
-                        number,
-                        ip,
-                        item.origin,
-                    )
-                )
-        if len(ports) > _MAX_SIZE:
-            raise BadInput(f"{item.origin}: too many ports are published.", "Narrow the ranges.")
-    return ports, unknown_port
-
-
-def _numbers(text: str | None) -> range:
-    first, _, last = (text or "0").partition("-")
-    return range(int(first), int(last or first) + 1) if int(first) else range(0)
-
-
-def _mounted(project: Project, definition: Definition, path: str, decode: Decode) -> Mounted | None:
-    """What a container finds at `path`, if the Compose file puts something there."""
-    for item in reversed(definition.tree.get("configs").items):
-        if isinstance(item.value, dict) and definition.text(item.get("target")) == path:
-            config = project.top.tree.get("configs").get(definition.text(item.get("source")))
-            if (content := config.get("content")).value is not None:
-                return Mounted(content.origin.file, project.top.text(content), content.origin.line)
-            name = project.locate(config, project.top.text(config.get("file")))
-            return Mounted(name, project.sources.read(name, decode))
-    for item in reversed(definition.tree.get("volumes").items):
-        if isinstance(item.value, dict):
-            source, target = (definition.text(item.get(key)) for key in ("source", "target"))
-        else:
-            source, target, *_ = (*definition.text(item).split(":"), "")
-        if not (source and target and PurePosixPath(path).is_relative_to(target)):
-            continue
-        source = source.replace(unset("PWD"), ".")
-        inside = PurePosixPath(path).relative_to(target)
-        name = project.locate(item, f"{source}/{inside}")
-        text = project.sources.read(name, decode)
-        # A folder or a volume that is there for data need not hold this file.
-        on_the_host = source.startswith((".", "/", "~")) or Unknown.within(source.split("/")[0])
-        bound = on_the_host and len(inside.parts) == 1
-        if text is not None or not inside.parts or (bound and not Path(name).parent.is_dir()):
-            return Mounted(name, text)
-    return None

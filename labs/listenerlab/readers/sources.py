@@ -2,8 +2,10 @@
 
 import os.path
 from collections.abc import Mapping
+from pathlib import Path
 
-from listenerlab.readers.decoding import Decode, load
+from listenerlab.deployment import Saved
+from listenerlab.readers.decoding import Decode, encoding, load
 
 
 class Sources:
@@ -17,12 +19,18 @@ class Sources:
         self.saved = saved
         self.on_disk = on_disk
         self.notes: list[str] = []
+        self.decoded: dict[str, Saved] = {}
+
+    @staticmethod
+    def normal(path: str | Path) -> str:
+        """The one spelling of a path under which its text is kept."""
+        return os.path.normpath(path)
 
     def read(self, name: str, decode: Decode) -> str | None:
         """None unless it is a plain file: a Compose file may name a device or a pipe."""
-        if name not in self.texts:
-            if name in self.saved:
-                self.texts[name] = decode(self.saved[name], name)
-            elif self.on_disk and os.path.isfile(name):  # noqa: PTH113 (never raises)
-                self.texts[name] = decode(load(name), name)
+        exists = name in self.saved or (self.on_disk and os.path.isfile(name))  # noqa: PTH113 (never raises)
+        if exists and name not in self.texts:
+            data = self.saved[name] if name in self.saved else load(name)
+            self.texts[name] = decode(data, name)
+            self.decoded[name] = Saved(data, encoding(data, decode))
         return self.texts.get(name)

@@ -7,6 +7,9 @@ from typing import NamedTuple
 MARK = r"<\$\(?([\w.-]+)\)?>"
 """The pattern of an unset or computed part, for a parser that has to step over one."""
 
+OWN_ADDRESS = r"<address of [\w.-]+>"
+"""The pattern of a container's own IP address, which some images put in a listener."""
+
 _IN_A_SETTING = re.compile(MARK)
 
 
@@ -18,6 +21,7 @@ class Gap(Enum):
     MACHINE_NAME = "<this machine's name>"
     MACHINE_ADDRESS = "<this machine's address>"
     CONTAINER_ID = "<container id of {}>"
+    CONTAINER_ADDRESS = "<address of {}>"
 
 
 class Unknown(NamedTuple):
@@ -45,7 +49,7 @@ class Unknown(NamedTuple):
         """The same for a host, which may also be a name that only a running machine knows."""
         if "<" not in host:
             return None
-        for gap in (Gap.MACHINE_NAME, Gap.MACHINE_ADDRESS, Gap.CONTAINER_ID):
+        for gap in (Gap.MACHINE_NAME, Gap.MACHINE_ADDRESS, Gap.CONTAINER_ID, Gap.CONTAINER_ADDRESS):
             if match := re.search(gap.value.format("(?P<name>.*)"), host):
                 return Unknown(gap, match.groupdict().get("name", ""))
         return Unknown.within(host)
@@ -63,3 +67,8 @@ def unset(variable: str) -> str:
 def computed(source: str) -> str:
     """What stands in a text for something that is worked out at start-up."""
     return str(Unknown(Gap.COMPUTED, source))
+
+
+def address_of(container: str) -> str:
+    """What stands in a text for the IP address that Docker will give a container."""
+    return str(Unknown(Gap.CONTAINER_ADDRESS, container))

@@ -35,7 +35,7 @@ def _unaccounted(world: World) -> Iterator[str]:
 
 def place(found: Survey, places: Sequence[Place]) -> Place:
     """A client in the file that fails, or the host if a broker is published, or a neighbour."""
-    failing = [each.service.place for each in found.trials if each.attempt.outcome != Outcome.OK]
+    failing = [each.service.place for each in found.trials if each.outcome != Outcome.OK]
     brokers = {e.place: e for e in found.world.deployment.services.values() if e.broker}
     published = [HOST for each in brokers.values() if each.ports or each.shares == HOST]
     cells = (pair for column in found.columns for pair in column.cells.items())

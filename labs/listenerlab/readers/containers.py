@@ -1,0 +1,95 @@
+"""A service's image, variables and commands, from its definition and from its Dockerfile."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from functools import partial
+
+from listenerlab.catalogue import unknowns
+from listenerlab.catalogue.problem import Problem
+from listenerlab.kafka.broker import Setting
+from listenerlab.networks.layout import Port
+from listenerlab.readers.compose import Definition, Project
+from listenerlab.readers.container import Container, Word, parse_image
+from listenerlab.readers.dockerfile import Stage
+from listenerlab.readers.mounts import found_at, read_build
+from listenerlab.readers.yaml_tree import Tree
+
+# Where the known images keep the scripts that configure Kafka.
+_SCRIPTS = r"/etc/(confluent|kafka)/docker\b|/opt/bitnami/scripts|start-kafka\.sh|entrypoint\.sh"
+
+
+def read_container(
+    project: Project, name: str, ports: tuple[Port, ...]
+) -> tuple[Container, Setting, tuple[str, ...]]:
+    """The container, its image as written, and the env files that are missing."""
+    definition = project.services[name]
+    tree, build = definition.tree, read_build(project, definition)
+    environment, missing = project.environment(definition)
+    unread = [unknowns.FILE_UNREAD.format(file=each.value).at(each.origin) for each in missing]
+    image = Setting(definition.field("image"), tree.get("image").origin)
+    entrypoint, command = (
+        _words(definition, tree.get("entrypoint")),
+        _words(definition, tree.get("command")),
+    )
+    if build:  # `image` is then only the name that the result is given.
+        stage = build.stage
+        image, environment = Setting(*stage.base), {**stage.environment, **environment}
+        unread += _edits(stage) if parse_image(image.value).dialect else ()
+        if entrypoint is None:
+            entrypoint, command = stage.entrypoint, stage.command if command is None else command
+    words = (*(entrypoint or ()), *(command or ()))
+    # Of the two, the one that holds an address is where a finding belongs.
+    telling = next((each for each in words if re.search(":[0-9]", each.text)), None)
+    legacy_links = "bridge" in (definition.field("network_mode"), *tree.get("networks").mapping)
+    links = definition.texts(tree.get("links")) if legacy_links else ()
+    container = Container(
+        name,
+        tree.origin,
+        parse_image(image.value),
+        environment,
+        tuple(each.text for each in words),
+        (telling or words[-1]).origin if words else tree.origin,
+        partial(found_at, project, definition, build),
+        ports,
+        tuple(unread),
+        _health_check(definition),
+        tuple(filter(None, map(partial(_joined, definition), _hooks(tree)))),
+        tuple(link.rpartition(":")[2] for link in links),
+        tree.get("build").value is not None,
+    )
+    return container, image, tuple(str(each.value) for each in missing)
+
+
+def _edits(stage: Stage) -> Iterator[Problem]:
+    edits = [e.origin for e in stage.runs if re.search(rf"{_SCRIPTS}|server\.properties", e.text)]
+    edits += [each.origin for each in stage.copies if re.search(_SCRIPTS, each.target)]
+    yield from (unknowns.BUILD_EDITS.format().at(origin) for origin in edits[:1])
+
+
+def _words(definition: Definition, tree: Tree) -> tuple[Word, ...] | None:
+    if tree.value is None:
+        return None
+    if not isinstance(tree.value, str):
+        return tuple(Word(text, tree.origin) for text in definition.texts(tree))
+    text = definition.text(tree)
+    try:
+        pieces = shlex.split(text) if len(text) < 50_000 else [text]
+    except ValueError:
+        pieces = text.split()
+    return tuple(Word(each, tree.origin) for each in pieces)
+
+
+def _hooks(service: Tree) -> list[Tree]:
+    return [each.get("command") for each in service.get("post_start").items]
+
+
+def _joined(definition: Definition, tree: Tree) -> Word | None:
+    return Word(" ".join(definition.texts(tree)), tree.origin) if tree.value else None
+
+
+def _health_check(definition: Definition) -> Word | None:
+    tree = definition.tree.get("healthcheck")
+    if not isinstance(tree.value, dict) or definition.flag(tree.get("disable")):
+        return None
+    return _joined(definition, tree.get("test"))
