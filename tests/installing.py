@@ -23,11 +23,14 @@ def copy_of_the_tree(target):
     return shutil.copytree(ROOT, target, ignore=ignored)
 
 
+def offline():
+    """The kit's wheels stand in for the index."""
+    return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": kit.wheels().folder.as_uri()}
+
+
 def pip(*words, python=sys.executable):
-    # The kit's wheels stand in for the index.
-    offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": kit.wheels().folder.as_uri()}
     command = [sys.executable, "-m", "pip", "--python", python, *words]
-    return call(*command, env={**os.environ, **offline})
+    return call(*command, env={**os.environ, **offline()})
 
 
 def wheel(folder):
@@ -35,11 +38,16 @@ def wheel(folder):
     return next(folder.glob("*.whl")).as_uri()
 
 
-def git_url(folder):
-    copy_of_the_tree(folder)
+def commit_everything(folder):
+    """Make the folder a repository, and return its one commit."""
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.test"]
     for words in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--no-verify", "-m", "All"]):
         call("git", *identity, *words, cwd=folder)
+    return call("git", "rev-parse", "HEAD", cwd=folder).strip()
+
+
+def git_url(folder):
+    commit_everything(copy_of_the_tree(folder))
     return f"git+{folder.as_uri()}"
 
 

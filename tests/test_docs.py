@@ -47,7 +47,7 @@ def test_the_example_of_a_prediction_runs(monkeypatch, capsys):
     (example,) = blocks(ROOT / "docs/prediction.md", "python")
     monkeypatch.chdir(ROOT)
     exec(example, {})
-    assert capsys.readouterr().out.startswith("advertised-unreachable\nPredicted start-up\n")
+    assert capsys.readouterr().out.startswith("advertised-unreachable\nNo faults.\n")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

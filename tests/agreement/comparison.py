@@ -44,7 +44,7 @@ class Tally:
 
 
 def world_of(path):
-    return World(read_file(path, environ={"HOST_GATEWAY": "172.17.0.1"}))
+    return World(read_file(path, environ={"HOST_GATEWAY": "172.17.0.1"}, docker="engine"))
 
 
 def _questions(world):

@@ -18,7 +18,8 @@ from listenerlab.trace import Address, AdvertisedBroker, Cause, Metadata, Stage,
 PACKAGE = Path(listenerlab.__file__).parent
 PARTS = "trace kafka networks readers prediction fixes check diagnosis probe"
 # These put together their errors for unusable input from pieces.
-PARSERS = {"client_file", "compose", "files", "services", "stores", "yaml_tree"}
+PARSERS = {"assembly", "client_file", "compose", "files", "formats", "mending", "services", "shell"}
+PARSERS |= {"stores", "yaml_tree", "diff"}  # The last has a line that `patch` has to find.
 LOGIC = [
     path
     for part in PARTS.split()

@@ -5,6 +5,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from listenerlab.catalogue.rules import RULES
 from listenerlab.cli import main
 from prediction.projects import ADDRESS, APP, compose, kafka
 
@@ -50,7 +51,7 @@ def test_one_clients_trace(place, bootstrap, outcome, status):
     arguments = ["--from", place, "--bootstrap", bootstrap, "--host-address", ADDRESS]
     text, data = run(SOUND, *arguments), run(SOUND, *arguments, "--json")
     assert (text.exit_code, data.exit_code) == (status, status)
-    assert text.stdout.startswith("Predicted from") and f"\n{outcome}: " in text.stdout
+    assert text.stdout.startswith(f"{outcome}: ") and "\nPredicted from" in text.stdout
     trace = json.loads(data.stdout)
     assert trace["outcome"] == outcome and trace["steps"] and bool(trace["advice"]) == bool(status)
 
@@ -73,10 +74,17 @@ def test_the_whole_report_as_json():
         (SOUND, ["--kafka-version", "7.6"], "Confluent 7.x is Kafka 3.x"),
         (SOUND, ["--dialect", "other"], "apache"),
         (SOUND, ["--profile", "absent"], "No service has the profile"),
-        (SOUND, ["more.yaml"], "Standard input"),
+        (SOUND, ["more.yaml"], "Cannot read more.yaml"),
+        (SOUND, ["--docker", "podman"], "desktop or engine"),
+        (SOUND, ["--ignore", "everything"], "No finding has the code"),
+        (SOUND, ["--client", "app"], "service:NAME=FILE"),
+        (SOUND, ["--client", "service:absent=a.yml"], "Choose from host, service:app"),
+        (SOUND, ["--json", "--sarif"], "Choose one"),
+        (SOUND, ["--each"], "Leave out --each"),
+        (SOUND, ["--fix"], "cannot change standard input"),
         (b"#" * 5_000_001, [], "5 MB"),
     ],
-    ids=range(8),
+    ids=range(15),
 )
 def test_unusable_input_exits_with_2(text, arguments, words):
     result = run(text, *arguments)
@@ -89,7 +97,8 @@ def test_control_characters_from_a_file_do_not_reach_the_terminal():
     assert result.exit_code == 1 and "\\x1b" in result.stdout and "\x1b" not in result.stdout
 
 
-def test_it_opens_no_socket_starts_no_process_and_loads_nothing_heavy():
+@pytest.mark.parametrize("text", [SOUND, "docker run -p 9092:9092 -e A=$(date) apache/kafka:4.1.0"])
+def test_it_opens_no_socket_starts_no_process_and_loads_nothing_heavy(text):
     script = """
 import atexit, sys
 seen = set()
@@ -101,9 +110,9 @@ from listenerlab.cli import main
 main(["check", "-"])
 """
     done = subprocess.run(
-        [sys.executable, "-c", script], input=SOUND, capture_output=True, text=True, timeout=60
+        [sys.executable, "-c", script], input=text, capture_output=True, text=True, timeout=60
     )
-    assert done.stdout.endswith("No faults.\n[] set()\n")
+    assert done.stdout.startswith("No faults.\n") and done.stdout.endswith("\n[] set()\n")
 
 
 def test_a_security_protocol_without_a_place_applies_to_the_table():
@@ -117,3 +126,17 @@ def test_a_security_protocol_without_a_place_applies_to_the_table():
     assert "speaks SSL" in " ".join(run(SOUND, "--security-protocol", "SSL").stdout.split())
     refused = run(SOUND, "--security-protocol", "TLS")
     assert (refused.exit_code, "SASL_SSL" in refused.stderr) == (2, True)
+
+
+def test_the_verdict_comes_first_then_the_cause_and_the_fix_and_last_the_notes():
+    output = run(compose(kafka=kafka(ports=["19092:9092"], env={"CFG_LISTENERS": "x"}))).stdout
+    marks = ("1 fault, 1 warning.", ": fault in kafka", "Fix:", "Where to", ": warning in", "Notes")
+    assert output.startswith(marks[0])
+    assert sorted(marks, key=output.index) == list(marks)
+
+
+@pytest.mark.parametrize("code", RULES)
+def test_every_code_is_explained_with_the_comment_that_silences_it(code):
+    result = CliRunner().invoke(main, ["check", "--explain", code])
+    assert RULES[code].when in " ".join(result.stdout.split())
+    assert result.stdout.endswith(f"# listenerlab: ignore {code}\n")

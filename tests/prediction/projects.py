@@ -2,6 +2,7 @@
 
 import yaml
 
+from listenerlab.check import check
 from listenerlab.prediction.predict import predict
 from listenerlab.readers.files import read_text
 from listenerlab.trace import Trace, judge
@@ -55,9 +56,21 @@ def compose(networks=None, **services):
     return yaml.safe_dump(top, sort_keys=False, width=1000)
 
 
-def outcome(text, place, bootstrap, protocol="PLAINTEXT", **reading):
-    deployment = read_text(text, **reading)
+def outcome(text, place, bootstrap, protocol="PLAINTEXT", docker="engine", **reading):
+    deployment = read_text(text, docker=docker, **reading)
     trace = predict(deployment, place, bootstrap, host_address=ADDRESS, security_protocol=protocol)
     # The steps alone must lead to the outcome, as they do in an observed Trace.
     assert judge(Trace.from_json(trace.to_json()).steps).outcome == trace.outcome
     return trace.outcome
+
+
+def findings(text, name="compose.yaml", **reading):
+    """The severity, the code and the service of each."""
+    report = check(read_text(text, name, **reading))
+    return [(each.severity, each.code, each.service) for each in report.findings]
+
+
+def as_options(service):
+    """A service's variables and ports, as `docker run` takes them."""
+    variables = (f"-e {name}={value}" for name, value in service["environment"].items())
+    return " \\\n  ".join([*(f"-p {port}" for port in service.get("ports", ())), *variables])

@@ -159,7 +159,9 @@ def test_a_fix_defines_a_name_in_the_service_that_owns_the_network():
     name = "host.docker.internal"
     sharer = APP | {"network_mode": "service:owner"}
     text = compose(app=sharer, kafka=advertising(name, network_mode="host"), owner=dict(APP))
-    (finding,) = check(read_text(text), "app", f"{ADDRESS}:29092", host_address=ADDRESS).findings
+    (finding,) = check(
+        read_text(text, docker="engine"), "app", f"{ADDRESS}:29092", host_address=ADDRESS
+    ).findings
     line = text.split("\n").index("  owner:") + 1
     assert f"@@ -{line},0 " in finding.fix.diff
     assert f"{name}:host-gateway" in finding.fix.diff

@@ -74,7 +74,7 @@ def test_a_sound_file_has_no_findings(broker):
             ("warning", "inter-broker-fails"),
             0,
         ),
-        (kafka(ports=["9092:9092", "29092:29092"]), ("warning", "useless-port"), 0),
+        (kafka("IN://:9092", "IN://kafka:9092"), ("warning", "useless-port"), 0),
         (
             kafka(env={"OFFSETS_TOPIC_REPLICATION_FACTOR": None}),
             ("warning", "offsets-replication"),

@@ -249,7 +249,7 @@ VALUES = st.recursive(
 def test_any_shape_of_service_gets_a_report_or_a_clear_refusal(fields, on_broker):
     text = compose(kafka=kafka() | (fields if on_broker else {}), app=APP | fields)
     with contextlib.suppress(BadInput):
-        assert "Assuming" in render(check(read_text(text)))
+        assert "Notes" in render(check(read_text(text)))
 
 
 @given(st.data())
@@ -258,4 +258,4 @@ def test_any_slip_of_the_keyboard_gets_a_report_or_a_clear_refusal(data):
     typed = data.draw(st.text("$:/,@{}[]<>-'\" \n0xé", max_size=2))
     text = BROKEN[:start] + typed + BROKEN[start + data.draw(st.integers(0, 12)) :]
     with contextlib.suppress(BadInput):
-        assert "Assuming" in render(check(read_text(text)))
+        assert "Notes" in render(check(read_text(text)))

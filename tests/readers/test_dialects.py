@@ -1,8 +1,8 @@
 import pytest
 
 from listenerlab.check import check
-from listenerlab.readers.container import parse_image
 from listenerlab.readers.files import read_text
+from listenerlab.readers.images import parse_image
 from prediction.projects import APP, compose, kafka, outcome
 
 ZOOKEEPER = {"image": "zookeeper:3.9"}
@@ -33,7 +33,8 @@ def from_host(image, environment=None, files=None, **fields):
         ("bitnamilegacy/kafka:3.6.2-debian-12-r5", "bitnami", (3, 6, 2)),
         ("bitnami/kafka:3", "bitnami", (3, 9, 0)),
         ("wurstmeister/kafka:2.12-2.5.0", "wurstmeister", (2, 5, 0)),
-        ("wurstmeister/kafka", "wurstmeister", (2, 8, 1)),
+        ("wurstmeister/kafka", "wurstmeister", None),
+        ("<$REPOSITORY>/cp-kafka:7.5.0", "confluent", (3, 5, 0)),
         ("confluentinc/cp-kafka-connect:latest", None, None),
         ("docker.redpanda.com/redpandadata/console", None, None),
     ],

@@ -28,9 +28,8 @@ def patched(text, diff):
 
 
 def report_on(text, *client):
-    return check(
-        read_text(text, environ={"HOST_GATEWAY": "172.17.0.1"}), *client, host_address=ADDRESS
-    )
+    deployment = read_text(text, environ={"HOST_GATEWAY": "172.17.0.1"}, docker="engine")
+    return check(deployment, *client, host_address=ADDRESS)
 
 
 def working(report):
@@ -106,12 +105,9 @@ def test_a_fix_keeps_comments_and_variables():
 def test_a_listener_for_docker_desktop_is_not_taken_away():
     told = "IN://kafka:29092,OUT://localhost:9092,DESK://host.docker.internal:9094"
     broker = kafka("IN://:29092,OUT://:9092,DESK://:9094", told, ports=["9092:9092", "9094:9094"])
-    finding = report_on(compose(kafka=broker)).findings[0]
-    assert (finding.rule, finding.fix) == ("listener-unusable", None)
-    assert "Docker Desktop defines this name" in finding.remedy
     text = compose(kafka=broker, app=APP | {"environment": {"KAFKA_BROKERS": "kafka:29092"}})
-    cured = patched(text, report_on(text).findings[0].fix.diff)
-    assert outcome(cured, "app", "host.docker.internal:9094") == "ok"
+    (finding,) = report_on(text).findings
+    assert (finding.severity, finding.rule, finding.fix) == ("warning", "spare-listener", None)
 
 
 def test_a_change_that_would_break_another_place_is_not_offered():
@@ -168,9 +164,36 @@ def test_no_fix_crashes_on_a_list_with_a_piece_left_out(key):
     assert sum(any(each.fix for each in report.findings) for report in reports) > 20
 
 
-def test_a_listener_with_no_address_is_given_the_usual_port():
-    (finding,) = report_on("zookeeper.connect=z:1\nlisteners=PLAINTEXT://\n").findings
+@pytest.mark.parametrize("key", ["listeners", "advertised.listeners"])
+def test_a_listener_with_no_address_is_given_the_usual_port(key):
+    (finding,) = report_on(f"zookeeper.connect=z:1\n{key}=PLAINTEXT://\n").findings
     assert finding.fix.summary == "Write PLAINTEXT://:9092."
+
+
+def test_a_lone_properties_file_gets_no_diff_that_a_port_mapping_could_make_harmful():
+    text = (
+        "zookeeper.connect=localhost:2181\noffsets.topic.replication.factor=1\n"
+        "listeners=A://:9092,B://:9192\nadvertised.listeners=A://localhost:9092,B://localhost:9092\n"
+        "listener.security.protocol.map=A:PLAINTEXT,B:PLAINTEXT\ninter.broker.listener.name=A\n"
+    )
+    assert [(e.rule, e.fix) for e in report_on(text).findings] == [("crossed-listeners", None)]
+
+
+def test_a_fix_leaves_a_client_with_the_address_that_it_has():
+    """Moving the published port to OUT would mend OUT, and cut off whoever uses IN from the host."""
+    broker = kafka(advertised="IN://localhost:9092,OUT://kafka:9092", ports=["9092:29092"])
+    text = compose(kafka=broker, app=APP | {"environment": {"KAFKA_BROKERS": "kafka:29092"}})
+    assert outcome(text, "host", "localhost:9092") == "ok"
+    cured = patched(text, report_on(text).findings[0].fix.diff)
+    assert outcome(cured, "host", "localhost:9092") == "ok"
+    assert report_on(cured).exit_status == 0
+
+
+def test_a_client_is_not_sent_to_another_cluster():
+    other = kafka(advertised="IN://other:29092,OUT://localhost:9192", ports=["9192:9092"])
+    app = APP | {"environment": {"KAFKA_BROKERS": "kafka:9092"}}
+    (finding,) = report_on(compose(other=other, kafka=kafka(), app=app)).findings
+    assert finding.fix.summary == "Bootstrap at kafka:29092."
 
 
 SECRET = "hunter2"
@@ -187,6 +210,9 @@ LEAKY = kafka(ports=["19092:9092"], env={"SSL_KEY_PASSWORD": SECRET, "ODD": SECR
         compose(kafka=as_list(kafka())).replace(
             "localhost:9092", f"localhost:9092\n      - KAFKA_X={SECRET}"
         ),
+        compose(kafka=LEAKY).replace("localhost:9092", f"localhost:9092 # {SECRET} gets you in"),
+        f"zookeeper.connect=z:1\nlisteners=PLAINTEXT://:9092 # {SECRET} gets you in\n",
+        f"KAFKA_ZOOKEEPER_CONNECT=z:1\nKAFKA_LISTENERS=PLAINTEXT://9092 # pw {SECRET}\n",
         compose(kafka=kafka(advertised=f"IN://me:{SECRET}@kafka:29092")),
         compose(kafka=kafka(), app=APP | {"command": f"run --brokers kafka:9092 --pass {SECRET}"}),
         compose(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import yaml
 
-from listenerlab.readers.container import parse_image
+from listenerlab.readers.images import parse_image
 from listenerlab.stack import image
 from listenerlab.stack.paths import COMPOSE
 

@@ -28,5 +28,4 @@ DEPENDS = (
     "That depends on which Docker runs it. On Docker Engine: {engine} On Docker Desktop: {desktop}"
 )
 ON_DESKTOP = "That is so on Docker Engine. On Docker Desktop: {desktop}"
-ON_ENGINE = "That is so on Docker Desktop. On Docker Engine: {engine}"
 ENOUGH = "It gets as far as it needs to."

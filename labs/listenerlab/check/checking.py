@@ -120,11 +120,10 @@ class Checker:
         return self._report(_gravest_first([*told, *silence.mistakes()]), None, protocol, notes)
 
     def client(self, place: Place, bootstrap: tuple[Address, ...], protocol: str) -> Report:
-        world, story = on_either_docker(self.found.world, place, bootstrap, protocol)
+        story = on_either_docker(self.found.world, place, bootstrap, protocol)
         self._look_at(on_desktop(self.found.world))
-        gatherer = self._engine if world is self.found.world else self._desktop or self._engine
         undecided = story.outcome is Outcome.CANNOT_TELL
-        findings = () if undecided else gatherer.about_client(place, bootstrap, protocol)
+        findings = () if undecided else self._engine.about_client(place, bootstrap, protocol)
         return self._report(findings, story, None, [])
 
     def _report(

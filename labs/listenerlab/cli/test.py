@@ -32,7 +32,7 @@ def command(pytest_arguments: tuple[str, ...], quick: bool) -> None:
     since they last ran.
     """
     from listenerlab.book import browser, execute, site
-    from listenerlab.stack import debian
+    from listenerlab.stack import debian, sarif_schema
     from listenerlab.stack.prerequisites import check_clone
     from listenerlab.stack.setup import set_up, set_up_the_host
     from listenerlab.workshop import kit
@@ -44,6 +44,7 @@ def command(pytest_arguments: tuple[str, ...], quick: bool) -> None:
     else:
         engine = set_up(site=True)
     kit.wheels().fetch()  # The tests run with no network, and some of them install the book.
+    sarif_schema.SCHEMA.fetch()
     if not pytest_arguments and (status := execute.lint()):
         sys.exit(status)
     if engine is None:

@@ -216,6 +216,8 @@ def _last_step(
         return Step(stage, address, ok, dial.detail, broker, cause)
     answering, listener = world.reached(dial)
     protocol = protocol or listener.protocol
+    if answering.broker.is_redpanda:  # It turns SASL on in cluster settings, which no file shows.
+        protocol = protocol.removeprefix("SASL_")
     for_controllers = listener.name in answering.config.controller_names
     stop = _mismatch(listener.protocol, protocol, for_controllers)
     if not stop and node and answering is not node:

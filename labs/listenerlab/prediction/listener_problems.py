@@ -75,9 +75,9 @@ def _unused(found: Survey, column: Column) -> Iterator[Problem]:
         return
     cell = unsure or column.cells[place]
     blamed, remedy = (cell.attempt.culprit, cell.attempt.remedy) if cell.attempt else (None, "")
-    if not _is_needed(found, column, place, (Outcome.OK,) if unsure else HOPEFUL):
+    if not _is_needed(found, column, place, bool(unsure)):
         problem = warnings.SPARE.format(name=name, place=label(place), why=column.cells[place].why)
-        yield _at(problem, column, blamed).of(node.name, "warning")
+        yield _at(problem, column, blamed, remedy if unsure else "").of(node.name, "warning")
     elif unsure:
         problem = unknowns.LISTENER_OPEN.format(name=name, why=cell.why)
         yield _at(problem, column, blamed, remedy).of(node.name, "cannot-tell")
@@ -89,8 +89,9 @@ def _unused(found: Survey, column: Column) -> Iterator[Problem]:
         yield problem.of(node.name, "fault")
 
 
-def _is_needed(found: Survey, column: Column, place: Place, good: tuple[Outcome, ...]) -> bool:
+def _is_needed(found: Survey, column: Column, place: Place, unsure: bool) -> bool:
     """A published port stands for a client outside. So does a file with no client inside."""
+    good = (Outcome.OK,) if unsure else HOPEFUL
     if not _has_way_in(found, column, list(column.outside), good):
         return True
     if place not in (HOST, REMOTE) or _has_way_in(found, column, [place], good):
@@ -98,10 +99,10 @@ def _is_needed(found: Survey, column: Column, place: Place, good: tuple[Outcome,
     told = column.node.advertised.get(column.listener.name)
     if not told:
         return _is_published(column)
-    if _is_published(column) or any(told.port in p.published for p in column.node.service.ports):
-        return True
-    services = found.world.deployment.services.values()
-    return told.is_loopback and not any(each.may_be_client and each.active for each in services)
+    service, services = column.node.service, found.world.deployment.services.values()
+    published = _is_published(column) or any(told.port in p.published for p in service.ports)
+    alone = not any(each.may_be_client and each.active for each in services)
+    return published and alone if unsure else published or (told.is_loopback and alone)
 
 
 def _has_way_in(

@@ -49,22 +49,22 @@ def predict(
     addresses = parse_bootstrap(bootstrap)
     world = World(deployment.holding(place), machine_address(host_address, place, addresses))
     where = known_place(world.network, place)
-    return on_either_docker(world, where, addresses, known_protocol(security_protocol))[1]
+    return on_either_docker(world, where, addresses, known_protocol(security_protocol))
 
 
 def on_either_docker(
     world: World, place: Place, bootstrap: tuple[Address, ...], protocol: str
-) -> tuple[World, Trace]:
-    """The Trace, and the World that it is of. It says so if Docker Desktop would differ."""
+) -> Trace:
+    """The Trace on Docker Engine, which says so if Docker Desktop would differ."""
     engine = trace(world, place, bootstrap, protocol)
     if not (other := on_desktop(world)):
-        return world, engine
+        return engine
     desktop = trace(other, place, bootstrap, protocol)
     if is_undecided(engine.outcome, desktop.outcome):
         steps = (
             replace(s, ok=None, cause=Cause.LEFT_OPEN) if s.ok is False else s for s in engine.steps
         )
-        return world, replace(
+        return replace(
             engine,
             outcome=Outcome.CANNOT_TELL,
             verdict=words.DEPENDS.format(engine=engine.verdict, desktop=desktop.verdict),
@@ -72,13 +72,9 @@ def on_either_docker(
             advice=(DEPENDS_ON_DOCKER.remedy, *engine.advice),
         )
     if engine.outcome == desktop.outcome:
-        return world, engine
-    if engine.outcome.exit_status == 1 and world.network.wants_desktop:
-        # It fails on both, and whoever wrote such a name is likely to have Desktop.
-        remark = words.ON_ENGINE.format(engine=engine.verdict)
-        return other, replace(desktop, advice=(*desktop.advice, remark))
+        return engine
     remark = words.ON_DESKTOP.format(desktop=desktop.verdict)
-    return world, replace(engine, advice=(*engine.advice, remark))
+    return replace(engine, advice=(*engine.advice, remark))
 
 
 def trace(world: World, place: Place, bootstrap: tuple[Address, ...], protocol: str) -> Trace:

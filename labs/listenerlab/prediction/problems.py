@@ -87,7 +87,7 @@ def _ignored(node: Node) -> Iterator[Problem]:
         if not broker.prefix and origin.name.isupper():
             problem = warnings.FILE_WINS.format(written=origin.name)
         yield problem.at(origin, meant).of(node.name, "warning")
-    for key in keys.LEGACY[:3] if node.config.version >= (3, 0) else ():
+    for key in keys.LEGACY[:3] if node.config.version >= (3, 0) and not node.refusal else ():
         if at := broker.origin(key):
             problem = warnings.REMOVED.format(key=key, successor=broker.spell(keys.ADVERTISED))
             yield problem.at(at, key).of(node.name, "warning")

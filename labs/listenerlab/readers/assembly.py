@@ -124,7 +124,7 @@ def _without_idle_scripts(services: dict[str, Service]) -> dict[str, Service]:
     """A script is a place of its own only if it runs a client, or if there is more to say of it."""
     kept = {}
     for name, service in services.items():
-        if service.in_container or service.clients or service.is_proxy:
+        if service.in_container or service.clients or service.is_proxy or service.extra_hosts:
             kept[name] = service
         elif not any(
             e.in_container and e.origin.file == service.origin.file for e in services.values()

@@ -13,9 +13,9 @@ from listenerlab.deployment import Inputs
 from listenerlab.errors import BadInput
 from listenerlab.kafka.broker import NEWEST, Broker, Setting, Version
 from listenerlab.readers import bitnami, debezium, dialects, neighbours, redpanda, small_images
-from listenerlab.readers.container import Container, Image
+from listenerlab.readers.container import Container
 from listenerlab.readers.decoding import as_script
-from listenerlab.readers.images import ZOOKEEPER_TAGS
+from listenerlab.readers.images import ZOOKEEPER_TAGS, Image
 from listenerlab.trace import Origin
 from listenerlab.trace.unknown import computed
 
@@ -23,12 +23,12 @@ _IMAGE_SCRIPT = re.compile(
     r"/etc/(?:confluent|kafka)/docker/run\b|(?:/opt/bitnami/scripts/kafka)?(?<![\w-])/(?:run|entrypoint)\.sh"
     r"|/opt/bitnami/scripts/kafka/\w+\.sh|\bstart-kafka\.sh|\bkafka-run(?:-with-zookeeper)?(?![\w-])"
 )
-_SERVER_START = re.compile(r"kafka-server-start(?:\.sh)?\s+(?:-daemon\s+)?([^\s;&]+)")
+_SERVER_START = re.compile(r"kafka-server-start(?:\.sh)?[\"']?\s+(?:-daemon\s+)?([^\s;&]+)")
 _TOOL = re.compile(
     r"\bkafka-(?:topics|configs|acls|console-|consumer-|producer-|broker-api|mirror-|reassign-)"
     r"|\b(?:cub|kcat|kafkacat|connect-\w+|zookeeper-\S+)\b"
 )
-_IDLE = re.compile(r"(\S*sh -c )?(sleep|tail) [^;&|]*|\S*\b(sh|bash|true|cat)")
+_IDLE = re.compile(r"(\S*sh -c )?(sleep|tail) [^;&|]*|(\S*/)?(sh|bash|true|cat)")
 _ECHO = re.compile(r"""\becho (?:"[^"]*"|'[^']*')(?!\s*[>|])""")
 _EDITS = re.compile(
     r"\b(?:sed|awk|perl|envsubst|source|eval|unset|cp|mv|tee)\b|(?:^|[;&\n])\s?\. "
@@ -71,11 +71,16 @@ def read_broker(container: Container, inputs: Inputs, notes: list[str]) -> Broke
     dialect = image.dialect or inputs.dialect
     if image.dialect and image.dialect != "redpanda" and _USUAL.fullmatch(container.script):
         container = container._replace(words=())
-    script = _with_scripts(container)[:50_000]
-    if image.dialect == "redpanda" or re.search(r"\bredpanda\s+start\b", script):
-        return redpanda.read(container)
-    if "--advertise-kafka-addr" in script or (dialect == "redpanda" and "kafka-addr" in script):
-        return redpanda.read(container)
+    # Whoever names the dialect of a build vouches for the script that it copies.
+    vouched = container.is_built and inputs.dialect and _IMAGE_SCRIPT.fullmatch(container.script)
+    script = (container.script if vouched else _with_scripts(container))[:50_000]
+    starts_redpanda = re.search(r"\bredpanda\s+start\b|--advertise-kafka-addr", script)
+    if (
+        starts_redpanda
+        or image.dialect == "redpanda"
+        or (dialect == "redpanda" and "kafka-addr" in script)
+    ):
+        return redpanda.read(container._replace(words=(script.replace("\\\n", " "),)))
     if not _starts_kafka(container, script):
         return None
     direct = _SERVER_START.search(script)
@@ -118,7 +123,7 @@ def _starts_kafka(container: Container, script: str) -> bool:
     if _SERVER_START.search(script) or (image.dialect and _IMAGE_SCRIPT.search(script)):
         return True
     # A Kafka image with a command of its own is most often a client, or an init container.
-    if _TOOL.search(script) or _IDLE.fullmatch(script):
+    if _TOOL.search(container.script if container.is_built else script) or _IDLE.fullmatch(script):
         return False
     if image.dialect:
         return _is_configured(container) or not (script or image.name == "listenerlab")
@@ -126,10 +131,10 @@ def _starts_kafka(container: Container, script: str) -> bool:
         return False
     # A name shows that this is a broker, though never how its image configures one.
     names = (image.name, container.name) if container.is_built else (image.name,)
-    if any(map(_BROKERS_NAME.fullmatch, names)):
-        return _is_configured(container) or container.is_built or not script
-    # An application's variables are often copied from its broker's, but only in part.
     joins = any(_JOINING.fullmatch(name) for name in container.environment)
+    if any(map(_BROKERS_NAME.fullmatch, names)):
+        return _is_configured(container) or joins or container.is_built or not script
+    # An application's variables are often copied from its broker's, but only in part.
     return _is_configured(container) and (joins or "kafka" in f"{image.name} {container.name}")
 
 

@@ -7,10 +7,8 @@ from listenerlab.catalogue.problem import Problem
 from listenerlab.kafka.broker import Setting
 from listenerlab.networks.layout import Port
 from listenerlab.readers.decoding import Decode
-from listenerlab.readers.images import DIALECTS, Image, parse_image
+from listenerlab.readers.images import Image
 from listenerlab.trace import Origin
-
-__all__ = ["DIALECTS", "Container", "Image", "Mounted", "Word", "parse_image"]
 
 
 class Word(NamedTuple):

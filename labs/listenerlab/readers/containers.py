@@ -10,8 +10,9 @@ from listenerlab.catalogue.problem import Problem
 from listenerlab.kafka.broker import Setting
 from listenerlab.networks.layout import Port
 from listenerlab.readers.compose import Definition, Project
-from listenerlab.readers.container import Container, Word, parse_image
+from listenerlab.readers.container import Container, Word
 from listenerlab.readers.dockerfile import Stage
+from listenerlab.readers.images import parse_image
 from listenerlab.readers.mounts import found_at, read_build
 from listenerlab.readers.yaml_tree import Tree
 

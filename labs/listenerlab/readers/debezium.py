@@ -2,7 +2,7 @@
 
 from listenerlab.kafka import keys
 from listenerlab.kafka.broker import Broker, Setting, Version
-from listenerlab.readers.container import Container, Image
+from listenerlab.readers.container import Container
 from listenerlab.readers.decoding import as_properties
 from listenerlab.readers.dialects import (
     KRAFT_SAMPLE,
@@ -12,6 +12,7 @@ from listenerlab.readers.dialects import (
     properties,
     with_file,
 )
+from listenerlab.readers.images import Image
 from listenerlab.trace.unknown import address_of
 
 # Each release of Debezium that moved to another Kafka.

@@ -208,6 +208,9 @@ def wurstmeister(container: Container, version: Version | None) -> Broker:
                 value = value.replace(f"_{{{command}}}", computed(command))
         settings[key] = Setting(value, origin)
     problem = needs(container, "KAFKA_ZOOKEEPER_CONNECT")
+    if problem and version and version < (1, 0):  # Its first scripts found ZooKeeper by a link.
+        doubt = unknowns.IMAGE_UNKNOWN.format().at(container.origin)
+        return Broker("wurstmeister", version, settings, "KAFKA_", doubt=doubt, opaque=True)
     if not container.value("KAFKA_LISTENERS"):
         if container.value("KAFKA_ADVERTISED_HOST_NAME"):
             pass

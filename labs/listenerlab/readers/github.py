@@ -49,19 +49,18 @@ class _Job:
             if (draft := self._container(name, tree, key)).text("image"):
                 found.drafts[name] = draft
                 self._note_ports(key, draft)
-        job = script.job(self.key, self.tree.origin, found.outside)
+        scripts = "\n".join(str(step.get("run").value) for step in _steps(self.tree))
+        job = script.job(self.key, self.tree.origin, found.outside, scripts)
         if (container := self.tree.get("container")).value:
             inner = self._container(self.key, container, "")
-            job.networks, job.environment, job.lists = (
-                inner.networks,
-                inner.environment,
-                inner.lists,
-            )
+            job.networks, job.environment = inner.networks, inner.environment
+            job.add("extra_hosts", *inner.lists.get("extra_hosts", ()))
         else:
             job.set("network_mode", "host")
         job.environment |= self.variables
         for number, step in enumerate(_steps(self.tree), 1):
             self._step(step, f"{self.key}-step-{number}", found)
+        job.add("depends_on", *(Word(name, job.origin) for name in found.drafts))
         return document([*found.drafts.values(), job], found.networks, self.tree.origin)
 
     def _container(self, name: str, tree: Tree, alias: str) -> Draft:

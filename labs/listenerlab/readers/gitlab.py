@@ -7,8 +7,9 @@ from pathlib import Path
 from listenerlab.catalogue import assumptions
 from listenerlab.errors import BadInput
 from listenerlab.readers import jobs, script
-from listenerlab.readers.container import Word, parse_image
+from listenerlab.readers.container import Word
 from listenerlab.readers.draft import BRIDGE_MODE, Draft, document
+from listenerlab.readers.images import parse_image
 from listenerlab.readers.sources import Sources
 from listenerlab.readers.yaml_tree import Tree, as_yaml, parse_yaml
 from listenerlab.trace.unknown import unset
@@ -142,7 +143,8 @@ def _job(
     variables = _variables(fields.get("variables"), top, {})
     found = script.Containers(sources.notes)
     values = {name: word.text for name, word in variables.items()}
-    for line in (*_items(fields.get("before_script"), top), *_items(fields.get("script"), top)):
+    lines = [*_items(fields.get("before_script"), top), *_items(fields.get("script"), top)]
+    for line in lines:
         if isinstance(line.value, str):
             for command in jobs.commands(
                 line.value, line.origin, sources.texts[line.origin.file], values
@@ -150,7 +152,7 @@ def _job(
                 found.follow(command)
                 if not command.assignments:  # All of a job's lines run in one shell.
                     values = dict(command.variables)
-    job = script.job(key, tree.origin, found.outside)
+    job = script.job(key, tree.origin, found.outside, "\n".join(str(each.value) for each in lines))
     job.environment = variables
     drafts = {key: job}
     shared = values.get("FF_NETWORK_PER_BUILD", "").lower() in ("true", "1", "t")
@@ -170,6 +172,7 @@ def _job(
                 "links",
                 *([Word(f"{name}:{names[name][0].text}", draft.origin)] if name != key else []),
             )
+    job.add("depends_on", *(Word(name, tree.origin) for name in drafts if name != key))
     return document(drafts.values(), {}, tree.origin)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from listenerlab.kafka.broker import LATEST_PATCH, Version
 from listenerlab.trace import Unknown
+from listenerlab.trace.unknown import MARK
 
 # A dialect, and the images that speak it. A mirror may stand in front, but the owner has to match.
 _DIALECTS = {
@@ -90,6 +91,8 @@ def _dialect(repository: str) -> str | None:
 def parse_image(text: str) -> Image:
     """An image that is pinned by its digest alone has an empty tag."""
     named, pinned, _ = text.strip().lower().partition("@")
+    if match := re.fullmatch(rf"(.*/[\w.-]+)({MARK})", named):  # as in apache/kafka${TAG}
+        return Image(match[1], match[2])
     repository, _, tag = named.rpartition(":")
     if not repository or "/" in tag:
         return Image(named, "" if pinned else "latest")

@@ -5,8 +5,9 @@ from ipaddress import ip_network
 
 from listenerlab.catalogue import assumptions
 from listenerlab.errors import BadInput
-from listenerlab.readers.container import Word, parse_image
+from listenerlab.readers.container import Word
 from listenerlab.readers.draft import BRIDGE_MODE, Draft, document
+from listenerlab.readers.images import parse_image
 from listenerlab.readers.sources import Sources
 from listenerlab.readers.yaml_tree import Tree, parse_yaml
 from listenerlab.trace import Origin

@@ -1,5 +1,6 @@
 """The files that a container finds: those that are mounted, and those that its build copies."""
 
+import posixpath
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
@@ -58,7 +59,7 @@ def found_at(
 
 
 def _copied(project: Project, build: Build, path: str, decode: Decode) -> Mounted | None:
-    wanted = PurePosixPath(build.stage.folder, path)
+    wanted = PurePosixPath(posixpath.normpath(posixpath.join(build.stage.folder, path)))
     for source, target, _ in reversed(build.stage.copies):
         # The image's own variables, such as KAFKA_HOME, may stand for the start of the target.
         if Unknown.within(target):

@@ -8,7 +8,8 @@ from listenerlab.catalogue.problem import Problem
 from listenerlab.deployment import Client, Evidence, Service
 from listenerlab.kafka.broker import Broker
 from listenerlab.readers import clients, commands
-from listenerlab.readers.container import Container, Image, Word
+from listenerlab.readers.container import Container, Word
+from listenerlab.readers.images import Image
 from listenerlab.readers.mentions import Entry, bootstrap_in, nested
 from listenerlab.trace import Address, Origin, Unknown
 

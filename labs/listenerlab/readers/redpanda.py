@@ -49,6 +49,9 @@ def read(container: Container) -> Broker | None:
         for t in _list(section.get("kafka_api_tls"))
         if t.get("enabled").value == "true"
     }
+    for entry in re.findall(r"kafka_api_tls=\[?(\{[^{}]*)", script):  # given with --set
+        if re.search(r"enabled\W+true", entry):
+            secure |= set(re.findall(r"\bname\W+([\w-]+)", entry) or [_UNNAMED])
     settings[keys.MAP] = Setting(
         ",".join(f"{n}:{'SSL' if n in secure else 'PLAINTEXT'}" for n in names)
     )
@@ -57,7 +60,7 @@ def read(container: Container) -> Broker | None:
     if number := re.search(r"--node-id[=\s]+[\"']?([0-9]+)", script):
         settings["node.id"] = Setting(number[1], container.command_at)
     broker = Broker("redpanda", None, settings, refusal=problem, doubt=doubt)
-    if re.search(r"--set[=\s]+[\"']?redpanda\.(advertised_)?kafka_api", script):
+    if re.search(r"--set[=\s]+[\"']?redpanda\.(advertised_)?kafka_api(?!_tls)", script):
         doubt = unknowns.REDPANDA_SET.format().at(container.command_at)
         return Broker("redpanda", None, settings, doubt=doubt, opaque=True)
     return with_file(broker, file, container.origin)

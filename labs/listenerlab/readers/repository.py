@@ -150,9 +150,12 @@ def _read(name: str, kind: str, options: dict[str, Any]) -> Found | None:
 
 
 def _is_overlay(name: str) -> bool:
-    """Compose would refuse it alone: a service has no image, or waits for one that is not there."""
-    services = Project(Sources({}, {}, on_disk=True), [name], os.environ).services
+    """Compose would refuse it alone: a service lacks an image, or names something undefined."""
+    project = Project(Sources({}, {}, on_disk=True), [name], os.environ)
+    services, networks = project.services, {"default", *project.top.tree.get("networks").mapping}
     for each in services.values():
+        if not networks >= each.tree.get("networks").mapping.keys():
+            return True
         waits = each.tree.get("depends_on")
         wanted = waits.value if isinstance(waits.value, dict) else each.texts(waits)
         if not {"image", "build"} & each.tree.mapping.keys() or not services.keys() >= set(wanted):

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from listenerlab.catalogue import assumptions
 from listenerlab.readers import docker_run, shell
-from listenerlab.readers.container import Word, parse_image
+from listenerlab.readers.container import Word
 from listenerlab.readers.draft import BRIDGE_MODE, Draft, document
+from listenerlab.readers.images import parse_image
 from listenerlab.readers.shell import Command
 from listenerlab.readers.sources import Sources
 from listenerlab.readers.yaml_tree import Tree
@@ -150,10 +151,18 @@ def _anywhere(words: list[Word], short: dict[str, str]) -> tuple[docker_run.Opti
     return options, arguments
 
 
-def job(name: str, at: Origin, commands: list[Word]) -> Draft:
-    """A script or a CI job as a place: it is no broker, whatever its variables say."""
+def job(name: str, at: Origin, commands: list[Word], text: str) -> Draft:
+    """A script or a CI job as a place: it is no broker, whatever its variables say.
+
+    Its `text` may add names to the hosts file.
+    """
     draft = Draft(name, at, later=commands)
     draft.set("x-job", "true")
+    for line in re.findall(r"(?m)^[^#\n]{0,500}/etc/hosts", text):
+        for ip, names in re.findall(r"([0-9]+(?:\.[0-9]+){3})((?:(?: +|\\t)[\w.-]+)+)", line):
+            draft.add(
+                "extra_hosts", *(Word(f"{e}={ip}", at) for e in names.replace("\\t", " ").split())
+            )
     return draft
 
 
@@ -163,6 +172,6 @@ def translate(name: str, sources: Sources, environ: dict[str, str]) -> Tree:
         found.follow(command)
     # What a script exports is most often meant for its containers, and not for a client of its own.
     own = [each for each in found.outside if not each.text.startswith(f"{shell.EXPORT} ")]
-    itself = job(Path(name).name, at, own)
+    itself = job(Path(name).name, at, own, sources.texts[name])
     itself.set("network_mode", "host")
     return document([*found.drafts.values(), itself], found.networks, at)

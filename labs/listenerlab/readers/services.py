@@ -163,6 +163,7 @@ def _service(project: Project, name: str, title: str, inputs: Inputs) -> Service
         names.add(definition.field("container_name") or f"{title}-{name}-1")
         if not mode or Unknown.within(mode):
             names.add(name)  # An alias, which Compose sets only on networks that it attaches.
+    names = {each for each in names if not ip_version(each)}  # which nobody would look up
     waits = tree.get("depends_on")
     links = (link.partition(":") for link in definition.texts(tree.get("links")))
     service = Service(

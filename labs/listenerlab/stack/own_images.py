@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 
 from listenerlab.errors import LabError
-from listenerlab.readers.container import parse_image
+from listenerlab.readers.images import parse_image
 from listenerlab.stack import registry, stand_ins
 from listenerlab.stack.engine import Engine, translated
 from listenerlab.stack.overlay import Config

@@ -5,7 +5,7 @@ A service is Compose's own reading of one entry under `services`.
 
 from typing import Any
 
-from listenerlab.readers.container import parse_image
+from listenerlab.readers.images import parse_image
 from listenerlab.stack import image
 
 Service = dict[str, Any]

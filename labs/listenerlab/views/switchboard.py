@@ -99,7 +99,7 @@ class Switchboard:
     def predict(self, compose_text: str, choice: Choice) -> Trace:
         """What the model expects of `choice`. `compose_text` is `json.dumps(stack.config)`."""
         config = self.configured(compose_text, choice.switches)
-        deployment = read_text(json.dumps(config, indent=1), environ={})
+        deployment = read_text(json.dumps(config, indent=1), environ={}, docker="engine")
         return replace(predict(deployment, choice.place, str(choice.bootstrap)), place=choice.place)
 
     def compose_lines(self, switches: Sequence[Switch]) -> str:

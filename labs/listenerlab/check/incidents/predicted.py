@@ -21,7 +21,7 @@ def predicted_marks(ticket: Ticket, starter: Deployment, repaired: Deployment) -
         name: replace(each, active=False) if name in repair.set_aside else each
         for name, each in repaired.services.items()
     }
-    running = replace(repaired, services=services)
+    running = replace(repaired, services=services).on("engine")
 
     def connect(wanted: Requirement, address: str) -> Trace:
         return predict(running, wanted.place, address, security_protocol=wanted.protocol)

@@ -8,10 +8,12 @@ from listenerlab.deployment import Deployment
 from listenerlab.errors import BadInput
 from listenerlab.fixes.fix import Fix, Hunk
 from listenerlab.readers.files import read_text
+from listenerlab.readers.formats import recognise
 from listenerlab.views.site.answer import FILE
 
 MOST_CHARACTERS = 200_000
 _DOTENV = ".env"
+_NEED_A_SHELL_PARSER = ("script", "github", "gitlab")  # which is compiled code
 
 
 class Pasted(NamedTuple):
@@ -54,6 +56,11 @@ def read(text: str, env: str = "", **options: Any) -> Pasted:
             "Leave out what has nothing to do with Kafka, or run `listenerlab check`.",
         )
     text, env = (each.replace("\r\n", "\n").replace("\r", "\n") for each in (text, env))
+    if recognise(text, FILE) in _NEED_A_SHELL_PARSER:
+        raise BadInput(
+            "The playground cannot read scripts or CI files.",
+            "Save the file, and run `listenerlab check` on it.",
+        )
     deployment = read_text(text, FILE, files={_DOTENV: env}, **options)
     pasted = Pasted(deployment, text, env)
     if deployment.inputs.format == "properties" and env.strip():

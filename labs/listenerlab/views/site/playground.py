@@ -19,7 +19,7 @@ from listenerlab.views.site.answer import FILE, Answer, refusal
 from listenerlab.views.site.findings import access_html, finding_html
 from listenerlab.views.site.pasted import Pasted
 
-_ABOUT_THE_FILE = ("text", "env", "profiles", "version", "dialect")
+_ABOUT_THE_FILE = ("text", "env", "profiles", "version", "dialect", "docker")
 BLANK = dict.fromkeys((*_ABOUT_THE_FILE, "place", "bootstrap", "protocol", "address"), "")
 """Every control, by name. An empty one is guessed."""
 
@@ -52,13 +52,16 @@ def answer(values: Mapping[str, str]) -> Answer:
 
 
 @lru_cache(maxsize=1)  # Moving the client changes nothing here.
-def _read(file: str, env: str, profiles: str, version: str, dialect: str) -> tuple[Pasted, World]:
+def _read(
+    file: str, env: str, profiles: str, version: str, dialect: str, docker: str
+) -> tuple[Pasted, World]:
     found = pasted.read(
         file,
         env,
         profiles=profiles.replace(",", " ").split(),
         kafka_version=version.strip() or None,
         dialect=dialect or None,
+        docker=docker or None,
     )
     return found, World(found.deployment)
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
+from listenerlab.deployment import DOCKERS
 from listenerlab.kafka.listener import PROTOCOLS
-from listenerlab.readers.container import DIALECTS
+from listenerlab.readers.images import DIALECTS
 from listenerlab.views.site import incident, playground
 from listenerlab.views.site.answer import Answer
 
@@ -53,6 +54,7 @@ MORE = (
     Control("version", "Kafka's version (--kafka-version)", "such as 3.9"),
     Control("profiles", "Compose profiles (--profile)", "one, another"),
     _choice("dialect", "What the image is built on (--dialect)", "go by its name", DIALECTS),
+    _choice("docker", "What runs the containers (--docker)", "either", DOCKERS),
 )
 
 # A spelling checker may send what it checks to a server.
