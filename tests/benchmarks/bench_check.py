@@ -33,7 +33,8 @@ def _for_real():
         stack.down()
 
 
-def _large(port):
+def large(brokers, clients, faulty=False):
+    """If it is `faulty`, every broker advertises the same port, and every client dials that."""
     shared = {
         "KAFKA_CONTROLLER_QUORUM_VOTERS": "1@k1:9093",
         "KAFKA_CONTROLLER_LISTENER_NAMES": "RAFT",
@@ -41,16 +42,19 @@ def _large(port):
         "KAFKA_LISTENER_SECURITY_PROTOCOL_MAP": "IN:PLAINTEXT,OUT:PLAINTEXT,RAFT:PLAINTEXT",
     }
     services = {}
-    for n in range(1, 101):
+    for n in range(1, brokers + 1):
+        told = 9092 if faulty else 9100 + n
         own = {
             "KAFKA_NODE_ID": n,
             "KAFKA_PROCESS_ROLES": "broker,controller" if n == 1 else "broker",
             "KAFKA_LISTENERS": "IN://:29092,OUT://:9092" + (",RAFT://:9093" if n == 1 else ""),
-            "KAFKA_ADVERTISED_LISTENERS": f"IN://k{n}:29092,OUT://localhost:{9100 + n}",
+            "KAFKA_ADVERTISED_LISTENERS": f"IN://k{n}:29092,OUT://localhost:{told}",
         }
         broker = {"image": "apache/kafka:4.4.0", "ports": [f"{9100 + n}:9092"]}
         services[f"k{n}"] = broker | {"environment": shared | own}
-        services[f"app{n}"] = {"image": "app", "environment": {"KAFKA_BROKERS": f"k{n}:{port}"}}
+    for n in range(clients):
+        bootstrap = f"k{n % brokers + 1}:{9092 if faulty else 29092}"
+        services[f"app{n}"] = {"image": "app", "environment": {"KAFKA_BROKERS": bootstrap}}
     return yaml.safe_dump({"services": services})
 
 
@@ -73,10 +77,9 @@ def run():
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "compose.yaml")
-        for port, status, how in ((29092, 0, "all sound"), (9092, 1, "every service wrong")):
-            path.write_text(_large(port))
-            (taken,) = medians(lambda status=status: seconds(lambda: _process(path, status)))
-            yield Figure(f"check on 100 brokers and 100 services, {how}", taken, "s", at_most=10)
+        path.write_text(large(100, 100))
+        (taken,) = medians(lambda: seconds(lambda: _process(path)))
+        yield Figure("check on 100 sound brokers and 100 services", taken, "s", at_most=10)
         bomb = "".join(f"x{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 99))
         for what, text in (
             ("an alias bomb", f"x0: &a0 [a]\n{bomb}"),

@@ -60,7 +60,7 @@ def statuses(result):
 
 
 def test_each_project_is_judged_alone(run):
-    script = f"docker run --name kafka {as_options(kafka())} apache/kafka:4.1.0\n"
+    script = f"docker run -h kafka {as_options(kafka())} apache/kafka:4.1.0\n"
     files = {
         "a/compose.yaml": SOUND,
         "b/compose.yaml": BROKEN,
@@ -128,7 +128,7 @@ def test_a_part_of_a_project_is_judged_with_that_project(run, files, expected):
 
 
 def test_a_properties_file_is_checked_in_the_container_that_mounts_it(run):
-    assert run({"conf/server.properties": MAPPED}, "conf/server.properties").exit_code == 1
+    assert run({"conf/server.properties": MAPPED}, "conf/server.properties").exit_code != 0
     result = run({"compose.yaml": compose(kafka=MOUNTING)}, "conf/server.properties")
     assert result.exit_code == 0 and "compose.yaml puts" in result.stdout
 

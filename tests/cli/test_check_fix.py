@@ -69,7 +69,8 @@ def test_each_diff_applies_to_the_file_as_it_is_saved(tmp_path, saving, tool):
 
 def test_bytes_that_are_not_utf8_and_a_hidden_comment_are_kept(tmp_path):
     path = tmp_path / "kafka.env"
-    text = f"KAFKA_ZOOKEEPER_CONNECT=localhost:2181\n{FACTOR}=1\nKAFKA_LISTENERS=PLAINTEXT://9092 # mot de passe: café\n"
+    text = f"KAFKA_ZOOKEEPER_CONNECT=localhost:2181\n{FACTOR}=1\n"
+    text += "KAFKA_LISTENERS=PLAINTEXT://9092 # mot de passe: café\n"
     path.write_bytes(text.encode("cp1252"))
     assert "caf" not in run("kafka.env", "--fix").stdout
     assert path.read_bytes() == text.replace("//9092", "//:9092").encode("cp1252")
@@ -79,7 +80,7 @@ def test_a_script_stays_a_script(tmp_path):
     path = tmp_path / "run.sh"
     broker = kafka(ports=[], env={"SECURITY_INTER_BROKER_PROTOCOL": "PLAINTEXT"})
     path.write_text(
-        f"docker run --name kafka --network net \\\n  {as_options(broker)} \\\n  apache/kafka:4.1.0\n"
+        f"docker run --name kafka --net n \\\n  {as_options(broker)} \\\n  apache/kafka:4.1.0\n"
     )
     assert run("run.sh", "--fix").exit_code == 0
     subprocess.run(["bash", "-n", path], check=True, timeout=30)

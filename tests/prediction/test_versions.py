@@ -33,4 +33,4 @@ def test_with_no_version_the_newest_that_accepts_the_file_is_taken_and_named():
     assert (report.nodes[0].starts, report.nodes[0].version) == (True, "3.9.2")
     assert any("Kafka 3.9" in note for note in report.assumptions)
     report = check(read_text("zookeeper.connect=localhost:2181\n", kafka_version="4.0"))
-    assert "cannot use ZooKeeper" in report.findings[0].message
+    assert "ZooKeeper mode was removed" in report.findings[0].message

@@ -1,4 +1,4 @@
-"""Brokers that are built from a Dockerfile, and the images whose names say less than they seem to."""
+"""Brokers that are built from a Dockerfile, and images whose names say less than they seem to."""
 
 import pytest
 
@@ -64,7 +64,7 @@ def test_a_build_that_hides_its_settings_is_an_open_question_and_no_refusal(dock
 
 @pytest.mark.parametrize("copy", ["own.properties /srv/own.properties", "*.properties .", ". /srv"])
 def test_a_file_that_the_build_copies_is_read(copy):
-    dockerfile = f"FROM eclipse-temurin\nWORKDIR /srv\nCOPY {copy}\nCMD kafka-server-start.sh own.properties\n"
+    dockerfile = f"FROM jre\nWORKDIR /srv\nCOPY {copy}\nCMD kafka-server-start.sh own.properties\n"
     files = {
         "bus/own.properties": "zookeeper.connect=z.example.com:2181\nlisteners=PLAINTEXT://0.0.0.0:9092\n"
     }
@@ -94,7 +94,10 @@ def test_an_application_with_a_copied_variable_is_no_broker():
     ],
 )
 def test_latest_is_kafka_4_only_for_an_image_that_is_still_published(image, starts):
-    report = check(read_text(compose(zk=ZOOKEEPER, kafka={"image": image, "environment": OLD})))
+    prefix = "KAFKA_CFG_" if "bitnami" in image else "KAFKA_"
+    settings = {key.replace("KAFKA_", prefix): value for key, value in OLD.items()}
+    broker = {"image": image, "environment": settings}
+    report = check(read_text(compose(zk=ZOOKEEPER, kafka=broker)))
     assert report.nodes[0].starts is starts
     if not starts:
         assert "ZooKeeper mode was removed" in report.findings[0].message

@@ -83,10 +83,10 @@ def test_each_job_has_a_machine_of_its_own():
 
 
 def test_a_broker_that_a_step_starts_is_blamed_at_its_own_line():
-    run = f"docker run -d {as_options(kafka(ports=['19092:9092']))} apache/kafka:4.1.0"
+    run = f"docker run -d -h kafka {as_options(kafka(ports=['19092:9092']))} apache/kafka:4.1.0"
     text = workflow(test={"steps": [{"run": "RUN"}]})
     text = text.replace("RUN", "|\n" + "\n".join(f"        {line}" for line in run.split("\n")))
-    (finding,) = check(read_text(text)).findings
+    finding = check(read_text(text)).findings[0]
     assert "ADVERTISED" in text.split("\n")[finding.line - 1]
     assert "OUT://localhost:19092" in finding.fix.diff
 

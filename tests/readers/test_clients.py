@@ -1,4 +1,4 @@
-"""Finding clients: in variables, in commands, in health checks, and in an application's own files."""
+"""Finding clients: in variables, in commands, in health checks, and in applications' files."""
 
 import pytest
 
@@ -31,9 +31,7 @@ def variables(**values):
         APP | {"command": "consume --from kafka:9092"},
         APP | {"command": ["sh", "-c", "KAFKA_BROKERS=kafka:9092 node app.js"]},
         APP
-        | {
-            "entrypoint": "sh -c 'until nc -z kafka 9092; do sleep 1; done; run -b x --bus kafka:9092'"
-        },
+        | {"entrypoint": "sh -c 'until nc -z kafka 9092; do sleep 1; done; run --bus kafka:9092'"},
         {"image": "quay.io/debezium/connect:3.3"},
     ],
     ids=range(14),

@@ -180,7 +180,7 @@ def test_a_lone_properties_file_gets_no_diff_that_a_port_mapping_could_make_harm
 
 
 def test_a_fix_leaves_a_client_with_the_address_that_it_has():
-    """Moving the published port to OUT would mend OUT, and cut off whoever uses IN from the host."""
+    """Moving the published port to OUT would mend OUT, and cut off the host's users of IN."""
     broker = kafka(advertised="IN://localhost:9092,OUT://kafka:9092", ports=["9092:29092"])
     text = compose(kafka=broker, app=APP | {"environment": {"KAFKA_BROKERS": "kafka:29092"}})
     assert outcome(text, "host", "localhost:9092") == "ok"

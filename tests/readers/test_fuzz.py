@@ -23,7 +23,8 @@ USER = APP | {
 }
 SCRIPT = (
     'N=${1:-net}; L=(-d --rm)\ngo() { docker run "${L[@]}" --network $N "$@"; }\n'
-    f"docker network create --subnet 10.5.0.0/24 $N\ngo --name kafka {as_options(BROKER)} apache/kafka\n"
+    "docker network create --subnet 10.5.0.0/24 $N\n"
+    f"go --name kafka {as_options(BROKER)} apache/kafka\n"
     "for n in 1 2; do if true; then go --name a$n -e B=kafka:$((9091+n)) app; fi; done\n"
 )
 DOCKERFILE = (

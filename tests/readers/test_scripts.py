@@ -12,7 +12,8 @@ from prediction.projects import APP, as_options, compose, findings, kafka, outco
 
 
 def broker(options="--network net", **changes):
-    return f"docker run -d --name kafka {options} \\\n  {as_options(kafka(**changes))} \\\n  apache/kafka:4.1.0\n"
+    settings = as_options(kafka(**changes))
+    return f"docker run -d --name kafka {options} \\\n  {settings} \\\n  apache/kafka:4.1.0\n"
 
 
 @pytest.mark.parametrize(

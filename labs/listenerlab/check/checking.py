@@ -133,7 +133,7 @@ class Checker:
         protocol: str | None,
         notes: list[str],
     ) -> Report:
-        both = tables.Both(self.found, self._desktop and self._desktop.found)
+        both = tables.Both(self.found, self._desktop.found if self._desktop else None)
         table = tuple(both.table(protocol))
         return Report(
             nodes=tuple(both.nodes()),

@@ -105,7 +105,7 @@ class Gatherer:
             subject = self._world.nodes[subject].config.inter_broker[0]
         remedy = problem.remedy or problem.rule.remedy
         if fix and any(deployment.inputs.formats.get(e.file) == "inspect" for e in fix.hunks):
-            fix, remedy = None, _without_a_file(fix)
+            remedy, fix = _without_a_file(fix), None
         return Finding(
             severity=problem.severity,
             code=problem.rule.name,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from listenerlab.catalogue import connections, unknowns, warnings
-from listenerlab.catalogue.problem import Problem
+from listenerlab.catalogue.problem import Problem, Severity
 from listenerlab.catalogue.text import shown
 from listenerlab.deployment import Evidence
 from listenerlab.prediction.listener_problems import HOPEFUL
@@ -29,6 +29,7 @@ def client_problem(found: Survey, trial: Trial) -> Problem | None:
     unsure, spare = result.outcome is Outcome.CANNOT_TELL, _may_be_spare(found, trial)
     if unsure and (spare or client.is_health_check):
         return None
+    severity: Severity
     if unsure:
         message, severity = unknowns.CLIENT_OPEN, "cannot-tell"
     elif client.evidence is Evidence.DEFAULT:

@@ -63,7 +63,7 @@ def with_files(service: Service, names: Sequence[str], sources: Sources) -> Serv
     if not (own or unused or service.clients):
         own = _springs_default(entries)
     others = tuple(_speaking(each, entries) for each in service.clients)
-    used = {each.origin.file for each in (*own, *unused) if each.origin}
+    used = {e.origin.file for e in own} | {e.origin.file for e in unused if e.origin}
     used |= {
         e.origin.file for e in entries if e.plain.endswith("securityprotocol") and (own or others)
     }

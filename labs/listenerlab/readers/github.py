@@ -156,7 +156,7 @@ def _first_combination(matrix: Tree) -> dict[str, str]:
     }
     included = firsts.pop("include", matrix._replace(value={})).value
     firsts = (included if isinstance(included, dict) else {}) | firsts
-    found = {}
+    found: dict[str, str] = {}
     for key, tree in firsts.items():
         inner = tree.value if isinstance(tree.value, dict) else {"": tree}
         found |= {

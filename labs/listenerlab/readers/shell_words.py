@@ -42,9 +42,10 @@ class Expander:
             case "ansi_c_string":
                 return written[2:-1].replace("\\n", "\n")
             case "string":
-                return self._pieces(node, node.start_byte + 1, node.end_byte - 1, quoted=True)
+                inside = node.start_byte + 1, node.end_byte - 1
+                return self._joined(node.named_children, *inside, quoted=True)
             case "concatenation" | "command_name" if not _COUNTING.fullmatch(written):
-                return self._pieces(node, node.start_byte, node.end_byte, quoted)
+                return self._joined(node.named_children, node.start_byte, node.end_byte, quoted)
             case "array":
                 items = (each for each in node.named_children if each.type != "comment")
                 return GAP.join(map(self.value, items))
@@ -59,10 +60,10 @@ class Expander:
                 return _counted(written) or written
         return _unescaped(written, quoted)
 
-    def _pieces(self, node: Node, start: int, end: int, quoted: bool) -> str:
+    def _joined(self, parts: list[Node], start: int, end: int, quoted: bool) -> str:
         pieces = []
-        for child in node.named_children:
-            if child.type != "string_content":
+        for child in parts:
+            if child.type not in ("string_content", "word"):
                 pieces += [_unescaped(self.text[start : child.start_byte], quoted)]
                 # The parser may count the space before a `$` as part of it.
                 written = self.source(child)
@@ -85,7 +86,7 @@ class Expander:
         if how[-1:] in ("-", "=", "+") and given == (how[-1] == "+"):
             start = node.end_byte - 1 - len(match[3].removesuffix("}"))
             after = [each for each in node.named_children if each.start_byte >= start]
-            value = "".join(self.value(each, quoted=True) for each in after)
+            value = self._joined(after, start, node.end_byte - 1, quoted=True)
             if how[-1] == "=":
                 self.variables[name] = value
         elif how[-1:] == "+":

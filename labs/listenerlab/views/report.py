@@ -87,7 +87,7 @@ def _briefly(warnings: Sequence[Finding]) -> list[list[str]]:
     kinds: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     for each in warnings:
         kinds[each.file, each.code].append(each)
-    sections = []
+    sections: list[list[str]] = []
     for first, *others in kinds.values():
         shown = [first, *(each for each in others if each.fix or each.code == "unused-input")]
         sections += map(_finding, shown)
