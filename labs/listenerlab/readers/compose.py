@@ -39,13 +39,13 @@ class Definition(NamedTuple):
     def text(self, tree: Tree) -> str:
         if isinstance(tree.value, list | dict):
             raise tree.wrong("a single value")
-        return interpolate(tree.value or "", self.scope(tree), tree.origin)
+        return interpolate(tree.value, self.scope(tree), tree.origin) if tree.value else ""
 
     def flag(self, tree: Tree, default: bool = False) -> bool:
         return _BOOLEANS.get(self.text(tree).lower(), default)
 
     def field(self, key: str) -> str:
-        return self.text(self.tree.get(key))
+        return self.text(tree) if (tree := self.tree.mapping.get(key)) else ""
 
     def texts(self, tree: Tree) -> list[str]:
         return [self.text(item) for item in tree.items]

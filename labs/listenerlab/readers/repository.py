@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -95,10 +96,11 @@ def _walk(top: str) -> Iterator[str]:
 
 def _start(name: str) -> bytes:
     """Nothing, unless it is a plain file that can be read: it may be a pipe, or a broken link."""
-    with suppress(OSError):
-        if os.path.isfile(name):  # noqa: PTH113 (never raises)
-            with open(name, "rb") as file:  # noqa: PTH123 (there may be thousands)
-                return file.read(MAX_BYTES // 5).replace(b"\0", b"")
+    with suppress(OSError, ValueError):
+        status = os.stat(name)  # noqa: PTH116 (there may be thousands)
+        if stat.S_ISREG(status.st_mode):
+            with open(name, "rb", buffering=0) as file:  # noqa: PTH123
+                return file.read(min(status.st_size, MAX_BYTES // 5)).replace(b"\0", b"")
     return b""
 
 

@@ -56,13 +56,14 @@ def read_services(project: Project, inputs: Inputs) -> tuple[dict[str, Service],
                 )
                 raise BadInput(cause, "Add it under the top-level `networks`.")
     for name, service in services.items():
-        # Published ports lead to the network that the engine ranks first.
-        ranks = {
-            n: (-_priority(project.services[name], n), networks[n].internal, _real(top, title, n))
-            for n in service.networks
-        }
-        order = sorted(ranks, key=ranks.__getitem__)
-        services[name] = replace(service, networks={n: service.networks[n] for n in order})
+        if len(service.networks) > 1:  # Published ports lead to the one that ranks first.
+            own = project.services[name]
+            ranks = {
+                n: (-_priority(own, n), networks[n].internal, _real(top, title, n))
+                for n in service.networks
+            }
+            order = sorted(ranks, key=ranks.__getitem__)
+            services[name] = replace(service, networks={n: service.networks[n] for n in order})
     services = _activate(project, services, inputs.profiles)
     for name, service in services.items():
         if service.active:

@@ -128,18 +128,14 @@ def _two_clusters(entries: list[Step]) -> Ruling | None:
 def _shared_address(steps: list[Step]) -> Ruling | None:
     """Its ruling holds the last step of each broker that is at the address."""
     sharing: dict[tuple[str, int], dict[int, Step]] = defaultdict(dict)
-
-    def note(address: Address, broker: int, step: Step) -> None:
-        sharing[address.host.lower(), address.port][broker] = step
-
+    # Under TLS, one IP address can lead to many brokers, because a proxy can read the name.
+    by_name_only = any(step.stage is Stage.TLS for step in steps)
     for step in steps:
         if step.broker is not None:
-            note(step.address, step.broker, step)
-    # Under TLS, one IP address can lead to many brokers, because a proxy can read the name.
-    if not any(step.stage is Stage.TLS for step in steps):
-        for step in steps:
-            if step.broker is not None and step.reached:
-                note(step.reached, step.broker, step)
+            sharing[step.address.host.lower(), step.address.port][step.broker] = step
+    for step in () if by_name_only else steps:
+        if step.broker is not None and step.reached:
+            sharing[step.reached.host.lower(), step.reached.port][step.broker] = step
     for (host, port), brokers in sharing.items():
         if len(brokers) > 1 and Address(host, port).is_known:
             return _ruling(Cause.SHARED_ADDRESS, *brokers.values())
