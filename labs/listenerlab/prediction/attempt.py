@@ -141,7 +141,11 @@ def _round(world: World, place: Place, entry: Leg, node: Node, listener: str) ->
         if listener in each.advertised
     ]
     suspects = dict(_suspects(world, brokers, world.cluster_of[node.name], listener))
-    return _Round(tuple(legs), suspects, judge([entry.last, *_steps(legs)]).steps)
+    steps = judge([entry.last, *_steps(legs)]).steps
+    if len(steps) > 3:  # Many brokers share an address. Every client of theirs is judged again.
+        failed = next((each for each in steps[1:-1] if not each.ok), steps[1])
+        steps = steps[0], failed, steps[-1]
+    return _Round(tuple(legs), suspects, steps)
 
 
 def _steps(legs: list[Leg]) -> list[Step]:
