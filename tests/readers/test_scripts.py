@@ -109,8 +109,10 @@ def test_nothing_is_run(tmp_path):
         ("docker run redis\n", "none of the services is a Kafka broker"),
         ("for a in {1..40}; do " * 4 + "docker run x; " + "done; " * 4, "too much to follow"),
         ("A=xx\n" + "A=$A$A\n" * 40 + "docker run $A\n", "over 100 kB"),
+        (broker().replace("--name ", "--name\xa0"), "run.sh:1: this line has a no-break space"),
+        ("#!/bin/sh\ndocker\xa0run\xa0app\n", "run.sh:2: this line has a no-break space"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_script_that_cannot_be_read_is_refused_with_the_cause(text, words):
     with pytest.raises(BadInput, match=words):

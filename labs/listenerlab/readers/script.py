@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from listenerlab.catalogue import assumptions
+from listenerlab.errors import BadInput
 from listenerlab.readers import docker_run, shell
 from listenerlab.readers.container import Word
 from listenerlab.readers.draft import BRIDGE_MODE, Draft, document
@@ -166,8 +167,17 @@ def job(name: str, at: Origin, commands: list[Word], text: str) -> Draft:
     return draft
 
 
+def _check_spaces(text: str, name: str) -> None:
+    """They come along from web pages. In quotes or in a comment, they do no harm."""
+    if match := re.search(r"""(?m)^[^#"'\n\xa0]*\xa0""", text):
+        at = Origin(name, text.count("\n", 0, match.end()) + 1)
+        cause = f"{at}: this line has a no-break space, which a shell takes for a letter."
+        raise BadInput(cause, "Replace it with a plain space.")
+
+
 def translate(name: str, sources: Sources, environ: dict[str, str]) -> Tree:
     found, at = Containers(sources.notes), Origin(name, 1)
+    _check_spaces(sources.texts[name], name)
     for command in shell.commands(sources.texts[name], environ, shell.in_file(name)):
         found.follow(command)
     # What a script exports is most often meant for its containers, and not for a client of its own.
