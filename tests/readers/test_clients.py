@@ -29,12 +29,15 @@ def variables(**values):
         variables(CONFIG="kafka:\n  brokers:\n    - kafka:9092\n"),
         variables(JAVA_OPTS="-Xmx1g -Dspring.kafka.bootstrap-servers=kafka:9092"),
         APP | {"command": "consume --from kafka:9092"},
+        APP | {"command": ["-e", "input { kafka { bootstrap_servers => 'kafka:9092' } }"]},
+        APP | {"command": ["python", "-c", "KafkaProducer(bootstrap_servers=['kafka:9092'])"]},
+        APP | {"command": ["python", "-c", "Producer({'bootstrap.servers': 'kafka:9092'})"]},
         APP | {"command": ["sh", "-c", "KAFKA_BROKERS=kafka:9092 node app.js"]},
         APP
         | {"entrypoint": "sh -c 'until nc -z kafka 9092; do sleep 1; done; run --bus kafka:9092'"},
         {"image": "quay.io/debezium/connect:3.3"},
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_a_client_is_found_whatever_it_is_called(app):
     assert findings(compose(kafka=kafka(), app=app)) == FAILS

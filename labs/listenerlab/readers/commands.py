@@ -19,6 +19,8 @@ _SETTING = re.compile(
     rf"""(?<![^\s"'])(?:(-[\w.-]{{1,200}})(?:=| +)|(-b)|([\w.-]{{1,200}})=)["']?({ADDRESSES})"""
     r"""(?![^\s"')])"""
 )
+# In a program or a configuration that is written into the command, as for `python -c`.
+_INLINE = rf"""(?i)(bootstrap[._-]?servers)["']? *(?:=>|[=:]) *\[?["']({ADDRESSES})["']"""
 _PROTOCOL = re.compile(r"""(?i)([\w.-]{0,200}security[._-]?protocol)(?:=| +)["']?(\w+)""")
 _CONFIG_FILE = re.compile(
     r"""(?:\s-F|\s-c|-(?:command-|producer\.|consumer\.)?config)[= ]+["']?([^\s"']+)"""
@@ -76,6 +78,9 @@ def _in_part(part: str, command: Word, container: Container) -> Iterator[Client]
         key = "bootstrap.servers" if short else name.removeprefix("-D")
         if evidence(key) and "wait" not in key:
             entries.append(Entry(key, match[4], command.origin._replace(name=name)))
+    if not entries and "servers" in part.lower():
+        inline = re.findall(_INLINE, part)
+        entries = [Entry(key, value, command.origin._replace(name=key)) for key, value in inline]
     if not entries:
         return
     protocols = [Entry(k.removeprefix("-D"), v, command.origin) for k, v in _PROTOCOL.findall(part)]
