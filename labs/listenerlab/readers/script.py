@@ -171,8 +171,10 @@ def _check_spaces(text: str, name: str) -> None:
     """They come along from web pages. In quotes or in a comment, they do no harm."""
     if match := re.search(r"""(?m)^[^#"'\n\xa0]*\xa0""", text):
         at = Origin(name, text.count("\n", 0, match.end()) + 1)
-        cause = f"{at}: this line has a no-break space, which a shell takes for a letter."
-        raise BadInput(cause, "Replace it with a plain space.")
+        raise BadInput(
+            f"{at}: this line has a no-break space, which a shell takes for a letter.",
+            "Replace it with a plain space.",
+        )
 
 
 def translate(name: str, sources: Sources, environ: dict[str, str]) -> Tree:
