@@ -55,6 +55,11 @@ class Client(NamedTuple):
     schemes: tuple[str, ...] = ()
 
     @property
+    def variable(self) -> str:
+        """The name of its setting, spelt as an environment variable."""
+        return self.origin.name.upper().replace(".", "_").replace("-", "_")
+
+    @property
     def bootstrap(self) -> str:
         return self.settings.bootstrap_servers or ""
 

@@ -1,10 +1,12 @@
 """A Rule, the Messages in which it is cited, and the Problem that comes of citing it."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from listenerlab.trace import Origin
 
 Severity = Literal["fault", "cannot-tell", "warning"]
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+"""The gravest first."""
 
 
 class Rule(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from listenerlab.catalogue import assumptions, warnings
-from listenerlab.catalogue.problem import Problem
+from listenerlab.catalogue.problem import SEVERITIES, Problem
 from listenerlab.catalogue.text import counted
 from listenerlab.check import either, tables
 from listenerlab.check.findings import Gatherer
@@ -19,8 +19,6 @@ from listenerlab.prediction.question import known_place, known_protocol, machine
 from listenerlab.prediction.survey import survey
 from listenerlab.prediction.world import World
 from listenerlab.trace import Address, Origin, Outcome, Place, Trace
-
-_ORDER = ("fault", "cannot-tell", "warning")
 
 
 def check(
@@ -75,7 +73,7 @@ def _joined(jobs: tuple[Deployment, ...], reports: list[Report]) -> Report:
 
 
 def _gravest_first(findings: Collection[Finding]) -> tuple[Finding, ...]:
-    return tuple(sorted(findings, key=lambda finding: _ORDER.index(finding.severity)))
+    return tuple(sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)))
 
 
 class Checker:
@@ -85,10 +83,10 @@ class Checker:
         self._engine = Gatherer(survey(world))
         self._desktop: Gatherer | None = None
         self.found = self._engine.found
-        self._look_at(on_desktop(world))
+        self._look_at_desktop()
 
-    def _look_at(self, desktop: World | None) -> None:
-        if desktop and not self._desktop:
+    def _look_at_desktop(self) -> None:
+        if not self._desktop and (desktop := on_desktop(self.found.world)):
             self._desktop = Gatherer(survey(desktop))
             self._engine.other, self._desktop.other = self._desktop.found, self.found
 
@@ -114,14 +112,13 @@ class Checker:
             e for e in findings if not silence.covers(e.code, e.service, Origin(e.file, e.line))
         ]
         silenced = len(standing) + len(spared) + len(theirs) - len(told)
-        notes = [assumptions.SILENCED.format(findings=counted(silenced, "finding"))] * bool(
-            silenced
-        )
+        note = assumptions.SILENCED.format(findings=counted(silenced, "finding"))
+        notes = [note] if silenced else []
         return self._report(_gravest_first([*told, *silence.mistakes()]), None, protocol, notes)
 
     def client(self, place: Place, bootstrap: tuple[Address, ...], protocol: str) -> Report:
         story = on_either_docker(self.found.world, place, bootstrap, protocol)
-        self._look_at(on_desktop(self.found.world))
+        self._look_at_desktop()
         undecided = story.outcome is Outcome.CANNOT_TELL
         findings = () if undecided else self._engine.about_client(place, bootstrap, protocol)
         return self._report(findings, story, None, [])

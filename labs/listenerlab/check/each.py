@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from listenerlab.catalogue.warnings import UNREADABLE
@@ -41,7 +40,7 @@ def as_json(results: Iterable[Checked]) -> str:
 
 
 def _unreadable(name: str, error: BadInput) -> Finding:
-    finding = Finding("warning", UNREADABLE.name, "", name, 1, error.cause, error.remedy)
+    line, message, code = 1, error.cause, UNREADABLE.name
     if at := re.match(rf"{re.escape(name)}:([0-9]+): (.*)", error.cause):
-        finding = replace(finding, line=int(at[1]), message=at[2][:1].upper() + at[2][1:])
-    return replace(finding, code=UNREADABLE.name)
+        line, message = int(at[1]), at[2][:1].upper() + at[2][1:]
+    return Finding("warning", code, "", name, line, message, error.remedy, code=code)

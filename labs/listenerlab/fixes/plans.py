@@ -142,9 +142,7 @@ class Planner:
 def _readdress(trial: Trial, new: str) -> Change:
     client = trial.client
     if client.evidence is Evidence.DEFAULT:
-        return Add(
-            trial.service.name, client.origin.name.upper().replace(".", "_").replace("-", "_"), new
-        )
+        return Add(trial.service.name, client.variable, new)
     return Replace(client.origin, client.bootstrap, new)
 
 

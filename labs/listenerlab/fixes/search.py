@@ -16,8 +16,7 @@ from listenerlab.fixes.repairs import repairs
 from listenerlab.fixes.state import State
 from listenerlab.prediction.attempt import attempt
 from listenerlab.prediction.client_problems import client_problem
-from listenerlab.prediction.listener_problems import HOPEFUL
-from listenerlab.prediction.survey import Survey, survey
+from listenerlab.prediction.survey import HOPEFUL, Survey, survey
 from listenerlab.prediction.world import World
 from listenerlab.readers.files import read
 from listenerlab.trace import Address, Outcome, Place, Unknown

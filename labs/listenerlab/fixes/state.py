@@ -5,9 +5,8 @@ from functools import cached_property
 
 from listenerlab.catalogue.problem import Problem
 from listenerlab.prediction.attempt import attempt
-from listenerlab.prediction.listener_problems import HOPEFUL
 from listenerlab.prediction.problems import problems
-from listenerlab.prediction.survey import Survey
+from listenerlab.prediction.survey import HOPEFUL, Survey
 from listenerlab.prediction.trials import Trial
 from listenerlab.trace import HOST, Address, Outcome, Place
 
@@ -79,7 +78,4 @@ class State:
 
 def _is_like(one: Trial, other: Trial) -> bool:
     """The same setting, which may have been written down in place of its default."""
-    ours, theirs = (
-        each.client.origin.name.upper().replace(".", "_").replace("-", "_") for each in (one, other)
-    )
-    return ours == theirs
+    return one.client.variable == other.client.variable

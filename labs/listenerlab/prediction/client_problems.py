@@ -7,8 +7,7 @@ from listenerlab.catalogue import connections, unknowns, warnings
 from listenerlab.catalogue.problem import Problem, Severity
 from listenerlab.catalogue.text import shown
 from listenerlab.deployment import Evidence
-from listenerlab.prediction.listener_problems import HOPEFUL
-from listenerlab.prediction.survey import Survey
+from listenerlab.prediction.survey import HOPEFUL, Survey
 from listenerlab.prediction.trials import Trial
 from listenerlab.trace import Outcome
 

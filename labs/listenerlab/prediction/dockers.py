@@ -1,9 +1,8 @@
 """Docker Engine and Docker Desktop, when the user has not said which runs the containers."""
 
+from listenerlab.prediction.survey import HOPEFUL
 from listenerlab.prediction.world import World
 from listenerlab.trace import Outcome
-
-_HOPEFUL = (Outcome.OK, Outcome.CANNOT_TELL)
 
 
 def on_desktop(world: World) -> World | None:
@@ -18,4 +17,4 @@ def on_desktop(world: World) -> World | None:
 
 def is_undecided(engine: Outcome, desktop: Outcome) -> bool:
     """A failure on Engine is none until it is known that Engine is what the user has."""
-    return engine not in _HOPEFUL and desktop in _HOPEFUL
+    return engine not in HOPEFUL and desktop in HOPEFUL

@@ -8,11 +8,9 @@ from listenerlab.catalogue.text import label
 from listenerlab.kafka import keys
 from listenerlab.networks.names import is_public
 from listenerlab.prediction.node import Node
-from listenerlab.prediction.survey import Column, Survey
+from listenerlab.prediction.survey import HOPEFUL, Column, Survey
 from listenerlab.prediction.world import World
 from listenerlab.trace import HOST, REMOTE, Outcome, Place
-
-HOPEFUL = (Outcome.OK, Outcome.CANNOT_TELL)
 
 
 def meant_for(world: World, column: Column) -> Place:

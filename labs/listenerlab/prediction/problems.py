@@ -1,9 +1,9 @@
 """From a Survey to what is wrong, what is undecided, and what people come to regret."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from listenerlab.catalogue import connections, warnings
-from listenerlab.catalogue.problem import Problem
+from listenerlab.catalogue.problem import SEVERITIES, Problem
 from listenerlab.catalogue.text import counted
 from listenerlab.kafka import keys
 from listenerlab.kafka.broker import Setting
@@ -13,8 +13,6 @@ from listenerlab.prediction.misspellings import misspellings
 from listenerlab.prediction.node import Node
 from listenerlab.prediction.survey import Survey
 from listenerlab.prediction.world import World
-
-_ORDER = ("fault", "cannot-tell", "warning")
 
 
 def problems(found: Survey) -> list[Problem]:
@@ -35,11 +33,7 @@ def problems(found: Survey) -> list[Problem]:
     result += stranded(found)
     for service in world.deployment.services.values():
         result += (each.of(service.name, "warning") for each in service.unused if service.active)
-    return gravest_first(dict.fromkeys(result))
-
-
-def gravest_first(found: Iterable[Problem]) -> list[Problem]:
-    return sorted(found, key=lambda problem: _ORDER.index(problem.severity))
+    return sorted(dict.fromkeys(result), key=lambda problem: SEVERITIES.index(problem.severity))
 
 
 def start_up_problem(node: Node) -> Problem | None:

@@ -15,6 +15,9 @@ from listenerlab.prediction.trials import Trial, trials
 from listenerlab.prediction.world import World
 from listenerlab.trace import Address, Cause, Outcome, Place, Stage, Step, judge
 
+HOPEFUL = (Outcome.OK, Outcome.CANNOT_TELL)
+"""The outcomes of a client that works, or may."""
+
 
 class Cell(NamedTuple):
     """`address` is where to bootstrap, or None if nothing leads from this place to the listener."""

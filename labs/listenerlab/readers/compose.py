@@ -50,6 +50,11 @@ class Definition(NamedTuple):
     def texts(self, tree: Tree) -> list[str]:
         return [self.text(item) for item in tree.items]
 
+    @property
+    def depends_on(self) -> tuple[str, ...]:
+        waits = self.tree.get("depends_on")
+        return tuple(waits.value if isinstance(waits.value, dict) else self.texts(waits))
+
 
 class Project:
     """`top` holds everything but the services, such as `networks` and `configs`."""

@@ -1,5 +1,6 @@
 """What a dialect, or the search for clients, needs to know about a container."""
 
+import shlex
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -16,6 +17,14 @@ class Word(NamedTuple):
 
     text: str
     origin: Origin
+
+
+def split_words(text: str) -> list[str]:
+    """As a shell would, or else at its spaces if a quote is left open."""
+    try:
+        return shlex.split(text)
+    except ValueError:
+        return text.split()
 
 
 class Mounted(NamedTuple):

@@ -1,7 +1,6 @@
 """A service's image, variables and commands, from its definition and from its Dockerfile."""
 
 import re
-import shlex
 from collections.abc import Iterator
 from functools import partial
 
@@ -10,7 +9,7 @@ from listenerlab.catalogue.problem import Problem
 from listenerlab.kafka.broker import Setting
 from listenerlab.networks.layout import Port
 from listenerlab.readers.compose import Definition, Project
-from listenerlab.readers.container import Container, Word
+from listenerlab.readers.container import Container, Word, split_words
 from listenerlab.readers.dockerfile import Stage
 from listenerlab.readers.images import parse_image
 from listenerlab.readers.mounts import found_at, read_build
@@ -74,10 +73,7 @@ def _words(definition: Definition, tree: Tree) -> tuple[Word, ...] | None:
     if not isinstance(tree.value, str):
         return tuple(Word(text, tree.origin) for text in definition.texts(tree))
     text = definition.text(tree)
-    try:
-        pieces = shlex.split(text) if len(text) < 50_000 else [text]
-    except ValueError:
-        pieces = text.split()
+    pieces = split_words(text) if len(text) < 50_000 else [text]
     return tuple(Word(each, tree.origin) for each in pieces)
 
 

@@ -3,14 +3,13 @@
 import json
 import posixpath
 import re
-import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 from listenerlab.errors import BadInput
 from listenerlab.kafka.broker import Setting
-from listenerlab.readers.container import Mounted, Word
+from listenerlab.readers.container import Mounted, Word, split_words
 from listenerlab.readers.variables import check_line_based, interpolate
 from listenerlab.trace import Origin
 
@@ -50,7 +49,7 @@ def read_dockerfile(file: Mounted, given: Mapping[str, str], target: str) -> Sta
             name, arguments = words[2].lower() if len(words) > 2 else f"#{len(stages)}", {}
             stages[name] = stages.get(words[0].lower()) or Stage(Word(words[0], at))
         elif verb == "ARG":
-            for key, equals, default in (word.partition("=") for word in _split(rest)):
+            for key, equals, default in (word.partition("=") for word in split_words(rest)):
                 fallback = _expanded(default, arguments, at) if equals else outer.get(key)
                 if (value := given.get(key, fallback)) is not None:
                     arguments[key] = value
@@ -66,7 +65,7 @@ def _after(stage: Stage, verb: str, rest: str, at: Origin, arguments: Mapping[st
     if verb == "RUN":
         return stage._replace(runs=(*stage.runs, Word(rest, at)))
     variables = {**arguments, **{key: each.value for key, each in stage.environment.items()}}
-    parts = [_expanded(each, variables, at) for each in _exec_form(rest) or _split(rest)]
+    parts = [_expanded(each, variables, at) for each in _exec_form(rest) or split_words(rest)]
     if verb == "ENV" and parts:
         old_form = "=" not in parts[0]
         pairs = [(parts[0], " ".join(parts[1:]))] if old_form else [p.split("=", 1) for p in parts]
@@ -111,13 +110,6 @@ def _exec_form(rest: str) -> list[str]:
         if isinstance(words := json.loads(rest), list):
             return list(map(str, words))
     return []
-
-
-def _split(rest: str) -> list[str]:
-    try:
-        return shlex.split(rest)
-    except ValueError:
-        return rest.split()
 
 
 def _expanded(text: str, variables: Mapping[str, str], at: Origin) -> str:

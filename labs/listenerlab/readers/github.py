@@ -1,13 +1,11 @@
 """A GitHub workflow. Each job has a machine and a network of its own, which its services join."""
 
 import re
-import shlex
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 
 from listenerlab.catalogue import assumptions
 from listenerlab.readers import docker_run, jobs, script
-from listenerlab.readers.container import Word
+from listenerlab.readers.container import Word, split_words
 from listenerlab.readers.draft import Draft, document
 from listenerlab.readers.sources import Sources
 from listenerlab.readers.yaml_tree import Tree, parse_yaml
@@ -132,10 +130,7 @@ class _Job:
 
     def _split(self, tree: Tree) -> list[Word]:
         word = self._word(tree)
-        pieces = word.text.split()
-        with suppress(ValueError):
-            pieces = shlex.split(word.text)
-        return [word._replace(text=each) for each in pieces]
+        return [word._replace(text=each) for each in split_words(word.text)]
 
     def _evaluated(self, match: re.Match[str]) -> str:
         path = re.sub(r"""\[["']?([\w-]+)["']?\]""", r".\1", match[1].strip())

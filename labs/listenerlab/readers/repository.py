@@ -31,6 +31,9 @@ _COMPOSE_TOP = re.compile(r"""(?m)^["']?(services|include)["']?:|\A\s*\{""")
 _BROKERS_OWN = re.compile(
     r"(?mi)^(export )?(kafka_(cfg_)?)?(process.roles|zookeeper.connect) *[=:]"
 )
+_STARTS_ANY = r"(?m)^\s*-?\s*[\"']?(image|build|extends)[\"']?:"
+_RUNS_ANY = r"(?i)(docker|podman|nerdctl)\S*\s+(container\s+)?(run|create)"
+_ID_OR_LISTENERS = r"(?mi)^[\w ]*((broker|node).id|(advertised.)?listeners) *[=:]"
 _LEVELS_UP = 3
 
 
@@ -113,30 +116,21 @@ def _kind(name: str) -> str | None:
     text = outline(data)
     with suppress(NotKafka):
         kind = recognise(text, name)
-        if kind == "compose":
-            is_yaml = name.endswith((".yml", ".yaml", ".json"))
-            starts_any = re.search(r"(?m)^\s*-?\s*[\"']?(image|build|extends)[\"']?:", text)
-            return (
-                kind
-                if is_yaml and (is_compose or (starts_any and _COMPOSE_TOP.search(text)))
-                else None
-            )
-        if kind == "script":
-            return (
-                kind
-                if re.search(r"(?i)(docker|podman|nerdctl)\S*\s+(container\s+)?(run|create)", text)
-                else None
-            )
-        if kind in ("properties", "env"):  # Connect and Schema Registry have `listeners` too.
-            is_own = name.endswith((".properties", ".env")) and _BROKERS_OWN.search(text)
-            return (
-                kind
-                if is_own
-                and re.search(r"(?mi)^[\w ]*((broker|node).id|(advertised.)?listeners) *[=:]", text)
-                else None
-            )
-        return None if kind == "inspect" else kind
+        return kind if _may_start_a_broker(kind, name, text, is_compose) else None
     return None
+
+
+def _may_start_a_broker(kind: str, name: str, text: str, named_compose: bool) -> bool:
+    if kind == "compose":
+        if not name.endswith((".yml", ".yaml", ".json")):
+            return False
+        return named_compose or bool(re.search(_STARTS_ANY, text) and _COMPOSE_TOP.search(text))
+    if kind == "script":
+        return bool(re.search(_RUNS_ANY, text))
+    if kind in ("properties", "env"):  # Connect and Schema Registry have `listeners` too.
+        is_own = name.endswith((".properties", ".env")) and _BROKERS_OWN.search(text)
+        return bool(is_own and re.search(_ID_OR_LISTENERS, text))
+    return kind != "inspect"
 
 
 def _read(name: str, kind: str, options: dict[str, Any]) -> Found | None:
@@ -158,9 +152,8 @@ def _is_overlay(name: str) -> bool:
     for each in services.values():
         if not networks >= each.tree.get("networks").mapping.keys():
             return True
-        waits = each.tree.get("depends_on")
-        wanted = waits.value if isinstance(waits.value, dict) else each.texts(waits)
-        if not {"image", "build"} & each.tree.mapping.keys() or not services.keys() >= set(wanted):
+        wanted = set(each.depends_on)
+        if not {"image", "build"} & each.tree.mapping.keys() or not services.keys() >= wanted:
             return True
     return False
 

@@ -165,7 +165,6 @@ def _service(project: Project, name: str, title: str, inputs: Inputs) -> Service
         if not mode or Unknown.within(mode):
             names.add(name)  # An alias, which Compose sets only on networks that it attaches.
     names = {each for each in names if not ip_version(each)}  # which nobody would look up
-    waits = tree.get("depends_on")
     links = (link.partition(":") for link in definition.texts(tree.get("links")))
     service = Service(
         name,
@@ -187,7 +186,7 @@ def _service(project: Project, name: str, title: str, inputs: Inputs) -> Service
         format=definition.format,
         image=image,
         environment=container.environment,
-        depends_on=tuple(waits.value if isinstance(waits.value, dict) else definition.texts(waits)),
+        depends_on=definition.depends_on,
         in_container=not (is_job and shares == HOST),
         active=replicas != "0",
     )
