@@ -1,7 +1,7 @@
 # Three brokers that speak only TLS: to clients, to each other and as controllers.
 #
 #   From a container:  kafka1:9092, kafka2:9092, kafka3:9092
-#   From the host:     localhost:19092, localhost:29092, localhost:39092
+#   From the host:     localhost:19092, localhost:29092, localhost:30092
 #
 # A client needs security.protocol=SSL and the CA's certificate, which is /trust/ca.pem in `app`.
 # To get it on the host: docker compose -f ssl.yaml cp app:/trust/ca.pem .
@@ -71,13 +71,14 @@ services:
     <<: *broker
     hostname: kafka3
     networks: {default: {aliases: [kafka3.internal]}}
-    ports: ["127.0.0.1:39092:39092"]
+    # Linux lends ports from 32768 up to outgoing connections, so one of those could be taken.
+    ports: ["127.0.0.1:30092:30092"]
     volumes: [kafka3-keys:/etc/kafka/secrets:ro, trust:/trust:ro]
     environment:
       <<: *settings
       KAFKA_NODE_ID: 3
-      KAFKA_LISTENERS: CLIENT://:9092,HOST://:39092,BROKER://:9094,CONTROLLER://:9093
-      KAFKA_ADVERTISED_LISTENERS: CLIENT://kafka3:9092,HOST://localhost:39092,BROKER://kafka3:9094
+      KAFKA_LISTENERS: CLIENT://:9092,HOST://:30092,BROKER://:9094,CONTROLLER://:9093
+      KAFKA_ADVERTISED_LISTENERS: CLIENT://kafka3:9092,HOST://localhost:30092,BROKER://kafka3:9094
 
   # Runs before the brokers, and makes whatever is missing: the CA, then a certificate for each.
   certificates:

@@ -23,7 +23,7 @@ from listenerlab.spark import Pipeline, start_spark, steps
 from listenerlab.spark.changes import SCHEMA, changes, send
 from listenerlab.spark.report import Counts
 
-BOOTSTRAP = "localhost:19092,localhost:29092,localhost:39092"
+BOOTSTRAP = "localhost:19092,localhost:29092,localhost:30092"
 WARM_UP, SIZES = 300_000, (1_000_000, 10_000_000)
 REGIONS = {f"a{n}": f"region-{n % 7}" for n in range(10_000)}
 COLUMNS = "account seq pence event_time region reason value partition offset"
