@@ -10,7 +10,7 @@ from listenerlab.kafka.broker import Broker, Setting, Version
 from listenerlab.networks import KINDS
 from listenerlab.networks.layout import Layout, Program
 from listenerlab.networks.network import Network
-from listenerlab.trace import Origin, Place
+from listenerlab.trace import Address, Origin, Place
 
 if TYPE_CHECKING:  # A file with no client is spared loading it.
     from listenerlab.kafka.client import ClientSettings
@@ -31,7 +31,7 @@ class Need(Enum):
 class Evidence(Enum):
     """What shows that a value is a bootstrap address."""
 
-    DEFAULT = auto()  # Nothing is set, and the image is known to dial this.
+    DEFAULT = auto()  # Nothing is set. The image dials this, or exits if it is empty.
     NAME = auto()  # Its key, such as BOOTSTRAP_SERVERS.
     HINT = auto()  # Its key mentions Kafka or a broker. It counts if its host is a broker.
     FORM = auto()  # It is HOST:PORT. It counts if that is a broker's port.
@@ -42,7 +42,8 @@ class Client(NamedTuple):
 
     An `optional` one is allowed to fail. An `inherited` one comes from an env file or an image,
     which may hold settings for other places too. `schemes`, if there are any, are all that the
-    client accepts before `://`, with "" for none.
+    client accepts before `://`, with "" for none. A connector that is `posted_to` an address runs
+    in the service that answers there.
     """
 
     settings: "ClientSettings"
@@ -53,6 +54,7 @@ class Client(NamedTuple):
     optional: bool = False
     inherited: bool = False
     schemes: tuple[str, ...] = ()
+    posted_to: Address | None = None
 
     @property
     def variable(self) -> str:
@@ -78,6 +80,7 @@ class Service(Program):
     format: str = "compose"
     image: Setting = field(default_factory=lambda: Setting(""))
     environment: Mapping[str, Setting] = field(default_factory=dict, repr=False)
+    command: Setting = field(default_factory=lambda: Setting(""), repr=False)
     depends_on: tuple[str, ...] = ()
     may_be_client: bool = False
     unused: tuple[Problem, ...] = ()

@@ -32,6 +32,7 @@ MAPPED = "".join(
 NOT_KAFKAS = {
     "web/compose.yaml": compose(app=APP | {"environment": {"KAFKA_BROKERS": "kafka:9092"}}),
     "chart/values.yaml": "image: bitnami/kafka\nlisteners: {{ .Values.x }}\n",
+    "chart/templates/kafka.yaml": "{{- if .Values.on }}\nkind: Pod\nimage: kafka\n{{- end }}\n",
     "k8s/kafka.yaml": "apiVersion: v1\nkind: Service\nmetadata: {name: kafka}\n",
     "src/application.properties": "spring.kafka.bootstrap-servers=localhost:9092\n",
     "src/connect.properties": "bootstrap.servers=kafka:9092\nlisteners=http://:8083\n",
@@ -182,3 +183,16 @@ def test_pre_commit_installs_the_hook_and_stops_a_fault(tmp_path):
     assert failed.returncode == 1 and "compose.yaml:13: fault" in failed.stdout, failed.stdout
     (project / "compose.yaml").write_text(SOUND)
     assert pre_commit().returncode == 0
+
+
+@pytest.mark.parametrize("placeholder", ["{{ id }}", "${BROKER_ID}", "@ID@", "<%= id %>"])
+def test_a_template_is_named_and_not_judged(run, placeholder):
+    result = run({"server.properties": f"{MAPPED}node.id={placeholder}\n"}, "--each", ".")
+    assert result.exit_code == 0 and "this is a template" in result.stdout
+    assert "server.properties: Not read." in result.stdout
+
+
+def test_a_properties_file_is_checked_in_the_container_that_a_script_starts(run):
+    script = f"docker run -p 19092:9092 -v {MOUNTING['volumes'][0]} apache/kafka:4.1.0\n"
+    result = run({"run.sh": script, "conf/server.properties": MAPPED}, "conf/server.properties")
+    assert "crossed-listeners" not in result.stdout and "run.sh puts" in result.stdout

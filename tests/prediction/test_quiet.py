@@ -84,3 +84,23 @@ def test_an_open_question_has_a_code_and_can_be_silenced():
 def test_a_comment_with_a_wrong_code_is_named():
     text = "# listenerlab: ignore-file client-fail\n" + compose(kafka=kafka(), app=WRONG)
     assert findings(text) == [("fault", "client-fails", "app"), ("warning", "unused-input", "")]
+
+
+def test_a_comment_inside_a_quoted_value_silences_nothing():
+    app = APP | {
+        "environment": WRONG["environment"] | {"A": "# listenerlab: ignore-file client-fails"}
+    }
+    assert findings(compose(kafka=kafka(), app=app)) == [("fault", "client-fails", "app")]
+
+
+def test_a_link_is_a_dependency():
+    broker = kafka("OUT://:9092", "OUT://localhost:9092")
+    found = findings(compose(kafka=broker, app=APP | {"links": ["kafka:bus"]}))
+    assert found == [("warning", "no-way-in", "app")]
+
+
+@pytest.mark.parametrize(("port", "warnings"), [("29092:9092", 1), ("9999:9999", 0)])
+def test_a_port_for_kafka_that_leads_to_no_listener_is_a_warning(port, warnings):
+    broker = kafka("IN://:29092", "IN://kafka:29092", ports=[port])
+    found = findings(compose(kafka=broker, app=CLIENT))
+    assert found == [("warning", "useless-port", "kafka")] * warnings

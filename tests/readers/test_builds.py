@@ -178,3 +178,59 @@ VOTERS = {"CLUSTER_ID": "x", "KAFKA_CONTROLLER_QUORUM_VOTERS": "1@kafka:9093"}
 def test_each_image_reads_its_own_variables(image, environment, place, bootstrap, expected):
     broker = {"image": image, "environment": environment, "ports": ["9092:9092"]}
     assert outcome(compose(zk=ZOOKEEPER, kafka=broker, app=APP), place, bootstrap) == expected
+
+
+@pytest.mark.parametrize(
+    ("tag", "starts"), [("latest-ubi9", False), ("latest.arm64", False), ("latest-ubi8", True)]
+)
+def test_latest_may_name_its_base_or_its_processor(tag, starts):
+    broker = {"image": f"confluentinc/cp-kafka:{tag}", "environment": OLD}
+    report = check(read_text(compose(kafka=broker, zk=ZOOKEEPER)))
+    assert report.nodes[0].starts is starts
+    assert starts or report.findings[0].fix.diff.endswith("confluentinc/cp-kafka:7.9.0\n")
+
+
+def test_a_tag_that_is_an_unset_variable_is_named():
+    report = check(read_text(compose(kafka=kafka(image="apache/kafka:${BUS_TAG}"))))
+    assert any(each.startswith("BUS_TAG is not set") for each in report.assumptions)
+
+
+def test_an_application_that_shares_the_brokers_env_file_is_a_client():
+    variables = kafka()["environment"] | {"KAFKA_BROKERS": "kafka:9092"}
+    files = {".env": "".join(f"{name}={value}\n" for name, value in variables.items())}
+    shared = {"env_file": ".env", "environment": {}}
+    text = compose(kafka=kafka(**shared), app=APP | shared)
+    assert findings(text, files=files) == [("fault", "client-fails", "app")]
+    alone = compose(kafka=kafka(**APP | shared))
+    assert findings(alone, files=files) == [("cannot-tell", "image-unknown", "kafka")]
+
+
+SOUND = "zookeeper.connect=zk:2181\nadvertised.listeners=PLAINTEXT://localhost:9092\n"
+
+
+@pytest.mark.parametrize("edit", ["sed -i s/localhost/kafka/", "echo listeners=$A >>"])
+def test_a_build_that_rewrites_the_file_that_it_copied_is_an_open_question(edit):
+    dockerfile = (
+        f"FROM debian\nCOPY server.properties /\nRUN {edit} /server.properties\n"
+        "CMD kafka-server-start.sh /server.properties\n"
+    )
+    report = built(dockerfile, files={"bus/server.properties": SOUND}, environment={})
+    assert [each.code for each in report.findings] == ["command-edits"]
+
+
+def test_a_file_that_is_mounted_into_an_unknown_image_is_read_but_not_trusted():
+    mount = "./s.properties:/etc/k/server.properties"
+    broker = {"image": "example/kafka", "ports": ["9092:9092"], "volumes": [mount]}
+    report = check(read_text(compose(kafka=broker, zk=ZOOKEEPER), files={"s.properties": SOUND}))
+    assert report.nodes[0].starts is None and report.findings[0].code == "image-unknown"
+    assert {each.listener for each in report.table} == {"PLAINTEXT"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "faults"), [({}, 1), ({"healthcheck": {"disable": True}}, 0)], ids=["on", "off"]
+)
+def test_the_health_check_of_a_dockerfile_is_tried(fields, faults):
+    dockerfile = "FROM apache/kafka:4.1.0\nHEALTHCHECK --retries=9 CMD nc -z localhost 29092\n"
+    bound = kafka("IN://kafka:29092,OUT://:9092")["environment"]
+    found = built(dockerfile, environment=bound, **fields).findings
+    assert [(e.code, e.file) for e in found] == [("health-check-fails", "bus/Dockerfile")] * faults

@@ -147,3 +147,22 @@ alone: {extends: .wrong, inherit: {default: false}, script: [make]}
         "broken": CLOSED,
         "sound": "ok",
     }
+
+
+@pytest.mark.parametrize(
+    ("job", "expected"),
+    [
+        ({"steps": [{"run": 'echo "BROKERS=kafka:29092" >> "$GITHUB_ENV"'}]}, ["fault"]),
+        ({"steps": [{"run": 'echo "BROKERS=kafka:29092"'}]}, []),
+        (
+            {
+                "env": {"BROKERS": "kafka:29092"},
+                "steps": [{"run": "make test", "env": {"BROKERS": "localhost:9092"}}],
+            },
+            ["warning"],
+        ),
+    ],
+    ids=["for later steps", "only printed", "overridden"],
+)
+def test_a_step_may_set_or_override_a_jobs_variable(job, expected):
+    assert [each[0] for each in findings(workflow(test=with_kafka() | job))] == expected

@@ -272,3 +272,23 @@ def test_an_env_file_takes_its_variables_from_the_dotenv_beside_it():
     assert outcome(text, *client, name="kafka.env") == "cannot-tell"
     assert outcome(text, *client, name="kafka.env", files={".env": "WHO=localhost"}) == "ok"
     assert outcome(f"WHO=localhost\n{text}", *client, name=".env") == "ok"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        compose(kafka=kafka(), app=APP | {"environment": {"BROKERS": f"me:{SECRET}@kafka:9092"}}),
+        compose(kafka=kafka(), app=APP | {"environment": {"A": f"kafka://me:{SECRET}@kafka:9092"}}),
+        compose(kafka=kafka(), app=APP | {"command": f"mysql -p{SECRET}; a --brokers kafka:9092"}),
+        f"docker run -p 19092:9092 -e LICENCE={SECRET} apache/kafka:4.1.0\n",
+    ],
+    ids=["before an address", "in a URL", "joined to a flag", "in a variable of any name"],
+)
+def test_no_secret_is_printed_from_the_line_of_an_address(text):
+    report = check(read_text(text))
+    assert report.findings and SECRET not in render(report) + report.to_json()
+
+
+def test_a_slip_is_not_renamed_to_a_key_that_is_set_already():
+    (finding,) = check(read_text(compose(kafka=kafka(env={"LISTENER": "IN://:1"})))).findings
+    assert (finding.code, finding.fix) == ("ignored-setting", None)

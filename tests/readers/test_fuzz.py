@@ -12,12 +12,14 @@ from listenerlab.readers.files import read_text
 from listenerlab.views import report, sarif
 from prediction.projects import APP, as_options, compose, kafka
 from readers import test_ci_files as ci
-from readers.test_clients import PROFILES
+from readers.test_app_settings import PROFILES
 from readers.test_inspect import container
 
 BROKER = kafka(ports=["19092:9092"])
 HEALTH = {"healthcheck": {"test": "nc -z localhost 9999 || exit 1"}}
 USER = APP | {
+    "post_start": [{"command": """curl -d '{"bootstrap.servers":"a:9092"}' app:1/connectors"""}],
+    "links": ["kafka:bus"],
     "command": "kcat -b kafka:9092 -X security.protocol=ssl",
     "environment": {"A": '{"b": ["kafka:9092"]}'},
 }

@@ -19,6 +19,11 @@ SETTING_FAILS = CLIENT_FAILS.says("{setting} is {value}. {why}")
 DEFAULT_FAILS = CLIENT_FAILS.says(
     "{setting} is not set, so the client dials {value}. {why}", "Set {setting}."
 )
+REQUIRED = CLIENT_FAILS.says(
+    "{setting} is not set, and this image exits without it.", "Set {setting}."
+)
+WORKS_FROM_THERE = "From there, it can bootstrap at {ways}."
+WAY_OUT = "{address} (listener {name} of {broker}, {protocol})"
 BOOTSTRAP_FAILS = CLIENT_FAILS.says(
     "{why}", "Bootstrap on a listener that works from there, or give that place one of its own."
 )

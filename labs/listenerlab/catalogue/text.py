@@ -36,7 +36,7 @@ def quoted(text: str, limit: int = 200) -> str:
 def shown(text: str) -> str:
     """Text from a file, fit to quote: a value may have swallowed the password on the next line."""
     text = re.sub(r"(?s)(?<=\s[#!]).+", " ...", text)  # Java keeps a comment in the value.
-    start = text[:120]
+    start = re.sub(r"[^\s,/@:]+:[^\s/]*@", "...@", text[:2000])[:120]
     if not _SECRET.search(start) or re.fullmatch(r"[A-Z_]+", start):  # such as a listener's name
         return start
     # The space stands for a last value that was taken out.

@@ -40,10 +40,14 @@ CROSSED = CROSSED_LISTENERS.says("{name} advertises {address}, which is {detail}
 
 USELESS_PORT = Rule(
     "useless-port",
-    when="A port is published for a listener whose advertised address fails from the host.",
+    when="A port is published, but it leads to no listener, or to one whose advertised address "
+    "fails from the host.",
     remedy="Publish the port of a listener that is meant for the host.",
 )
 PORT_FAILS = USELESS_PORT.says("From the host, {address} leads to {name}. {why}")
+PORT_UNBOUND = USELESS_PORT.says(
+    "The host has no way in: its port {outer} leads to port {inner}, which no listener binds."
+)
 
 SPARE_LISTENER = Rule(
     "spare-listener",
@@ -80,6 +84,7 @@ UNREADABLE = Rule(
     when="With --each, a file that mentions Kafka cannot be read, so it was not checked.",
     remedy="Correct the file. If it is a template, check what is made from it.",
 )
+NOT_CHECKED = "It was not checked: {cause}"
 
 UNUSED_INPUT = Rule(
     "unused-input",

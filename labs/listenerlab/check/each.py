@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from listenerlab.catalogue.warnings import UNREADABLE
+from listenerlab.catalogue.warnings import NOT_CHECKED, UNREADABLE
 from listenerlab.check.report import Finding, Report
 from listenerlab.deployment import Deployment
 from listenerlab.errors import BadInput
@@ -42,5 +42,5 @@ def as_json(results: Iterable[Checked]) -> str:
 def _unreadable(name: str, error: BadInput) -> Finding:
     line, message, code = 1, error.cause, UNREADABLE.name
     if at := re.match(rf"{re.escape(name)}:([0-9]+): (.*)", error.cause):
-        line, message = int(at[1]), at[2][:1].upper() + at[2][1:]
+        line, message = int(at[1]), NOT_CHECKED.format(cause=at[2])
     return Finding("warning", code, "", name, line, message, error.remedy, code=code)

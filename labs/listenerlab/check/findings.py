@@ -11,7 +11,7 @@ from listenerlab.check import blame
 from listenerlab.check.report import Finding
 from listenerlab.fixes.fix import Fix
 from listenerlab.prediction.attempt import attempt
-from listenerlab.prediction.client_problems import client_problem
+from listenerlab.prediction.client_problems import client_problem, way_out
 from listenerlab.prediction.problems import problems, start_up_problem
 from listenerlab.prediction.survey import Survey
 from listenerlab.trace import Address, Outcome, Place
@@ -104,6 +104,8 @@ class Gatherer:
         if problem.rule is connections.INTER_BROKER_FAILS:
             subject = self._world.nodes[subject].config.inter_broker[0]
         remedy = problem.remedy or problem.rule.remedy
+        if not fix and problem.rule is connections.CLIENT_FAILS and not problem.remedy:
+            remedy = way_out(self.found, problem) or remedy
         if fix and any(deployment.inputs.formats.get(e.file) == "inspect" for e in fix.hunks):
             remedy, fix = _without_a_file(fix), None
         return Finding(

@@ -13,6 +13,7 @@ from listenerlab.errors import BadInput
 from listenerlab.trace import Origin
 
 _COMMENT = re.compile(r"#\s*listenerlab: *ignore(-file)?[ =]+([\w-]+(?: *, *[\w-]+)*)")
+_QUOTED = re.compile(r""""[^"]*"|'[^']*'|(#.*)""")
 _WHOLE_FILE = 0
 
 
@@ -33,7 +34,7 @@ class Silence:
     def _read(self, file: str, text: str) -> None:
         above: set[str] = set()
         for number, line in enumerate(text.split("\n"), 1):
-            if match := _COMMENT.search(line):
+            if match := "listenerlab:" in line and _COMMENT.search(_QUOTED.sub(r"\1", line)):
                 codes = set(map(str.strip, match[2].split(",")))
                 self._unknown += ((Origin(file, number), e) for e in sorted(codes - RULES.keys()))
                 (self._codes[file, _WHOLE_FILE] if match[1] else above).update(codes)

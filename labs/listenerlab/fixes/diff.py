@@ -12,10 +12,10 @@ from listenerlab.fixes.stored import Stored
 # Addresses apart, a line with any hint of a secret is never shown whole.
 _HINT = re.compile(
     r"(?i)(?<!by)pass(?!through)|pwd|secret|token|jaas|credential|auth\S*[=:]|-auth|[_.-]key"
-    r"|\s-u\s|\s-p\s+[^\s\\-]|://[^/\s]*@"
+    r"|\s-[ua]\s|\s-p\s+[^\s\\-]|\s-p[^\s\d]|[^\s:]:[^/\s]*@|://[^/\s]*@"
 )
 # Nor is one that holds several values, if any but Kafka's own could be a secret.
-_CROWDED = re.compile(r"(?<!\$)\{|=.*=|\"\s*,\s*\"[^\d\"]")
+_CROWDED = re.compile(r"(?<!\$)\{|=.*=|\"\s*,\s*\"[^\d\"]|\srun\s.*=")
 _OTHER_VALUE = re.compile(
     r"""(?<![\w.-])(?!KAFKA_)[\w.-]++["']?(?:=|: )["']?[^\s"'\[{,}]|[a-z][0-9]|[0-9][a-z]"""
 )
@@ -26,7 +26,7 @@ _TELLING = re.compile(
     r"|[a-z][0-9]|[0-9][a-z]|[0-9]{6}|\w{16}|(?-i:[a-z][A-Z])"
 )
 _NO_NEWLINE = "\n\\ No newline at end of file\n"
-_WORD = re.compile(r"[\w.:/@\[\]-]+|.")
+_WORD = re.compile(r"[\w.:/\[\]-]+|.")  # An @ parts a password from the address after it.
 
 
 def hunks(before: Mapping[str, str], after: Mapping[str, str]) -> Iterator[Hunk]:

@@ -66,7 +66,7 @@ class Planner:
     def for_trial(self, trial: Trial) -> Iterator[Plan]:
         place, client, old = trial.service.place, trial.client, trial.client.bootstrap
         scheme = next((f"{each}://" for each in schemes(old)), "")
-        if trial.is_refused:
+        if trial.is_refused and old:
             scheme = f"{client.schemes[0]}://"
             new = ",".join(scheme + each.strip().rpartition("://")[2] for each in old.split(","))
             yield Plan(words.SCHEME.format(protocol=client.schemes[0]), [_readdress(trial, new)])

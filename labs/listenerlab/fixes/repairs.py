@@ -29,7 +29,9 @@ def repairs(world: World, node: Node) -> Iterator[Plan]:
 
 
 def renames(node: Node) -> Iterator[Plan]:
-    slips = [(at, node.broker.spell(key)) for key, at in misspellings(node.broker)]
+    # Renaming a slip to a key that is set already would only make a second copy of it.
+    broker = node.broker
+    slips = [(at, broker.spell(key)) for key, at in misspellings(broker) if not broker.origin(key)]
     if slips:
         renamings = (words.RENAMING.format(old=at.name, new=name) for at, name in slips)
         summary = words.RENAME.format(renamings=" and ".join(renamings))
@@ -220,8 +222,8 @@ def _back_to_zookeeper(world: World, node: Node, problem: Problem) -> Iterator[P
     """Only a tag that floats is pinned. Going back from a chosen version is for its owner."""
     written, at = node.service.image
     tag = ZOOKEEPER_TAGS.get(node.broker.dialect)
-    if tag and at and node.uses_zookeeper and parse_image(written).tag == "latest":
-        pinned = f"{written.removesuffix(':latest')}:{tag}"
+    if tag and at and node.uses_zookeeper and parse_image(written).is_latest:
+        pinned = f"{written.partition(':latest')[0]}:{tag}"
         yield Plan(words.PIN.format(tag=tag), [Replace(at, written, pinned)])
 
 

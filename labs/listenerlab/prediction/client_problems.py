@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from listenerlab.catalogue import connections, unknowns, warnings
 from listenerlab.catalogue.problem import Problem, Severity
-from listenerlab.catalogue.text import shown
+from listenerlab.catalogue.text import listed, shown
 from listenerlab.deployment import Evidence
 from listenerlab.prediction.survey import HOPEFUL, Survey
 from listenerlab.prediction.trials import Trial
@@ -18,7 +18,9 @@ def client_problem(found: Survey, trial: Trial) -> Problem | None:
     service, client, result = trial
     facts = {"setting": client.origin.name, "value": shown(client.bootstrap)}
     if trial.is_refused:
-        problem = connections.NO_ENDPOINT_LEFT.format(**facts, protocol=client.schemes[0])
+        problem = connections.REQUIRED.format(**facts)
+        if client.bootstrap:
+            problem = connections.NO_ENDPOINT_LEFT.format(**facts, protocol=client.schemes[0])
         return problem.at(client.origin, client.origin.name).of(service.name, "fault")
     # A broker that does not start, or may not, is reported once, by itself.
     culprit = result.culprit
@@ -49,8 +51,35 @@ def _may_be_spare(found: Survey, trial: Trial) -> bool:
     if client.optional or (client.inherited and client.evidence is not Evidence.NAME):
         return True
     others = (e for e in found.by_service[trial.service.name] if not e.client.is_health_check)
-    paired = client.inherited or _FOR_ELSEWHERE.search(client.origin.name)
-    return bool(paired) and any(each.outcome is Outcome.OK for each in others)
+    working = [each.client for each in others if each.outcome is Outcome.OK]
+    if client.inherited or _FOR_ELSEWHERE.search(client.origin.name):
+        return bool(working)
+    # A port on its own loopback, under a name that says nothing of Kafka, may be its own.
+    if client.evidence is Evidence.FORM and re.match(r"localhost:|127\.", client.bootstrap):
+        return any(each.evidence is Evidence.NAME for each in working)
+    # A flag, a step or an `export` may override a variable.
+    variable = trial.service.environment.get(client.origin.name)
+    is_variable = variable is not None and variable.origin == client.origin
+    return is_variable and any(
+        re.sub("^_D|^_+", "", each.variable) == client.variable and each.origin != client.origin
+        for each in working
+    )
+
+
+def way_out(found: Survey, problem: Problem) -> str:
+    """For a client's fault that no diff mends: the addresses that do work from where it is."""
+    place = found.world.deployment.services[problem.service].place
+    working = [
+        connections.WAY_OUT.format(
+            address=cell.address,
+            name=column.listener.name,
+            broker=column.node.name,
+            protocol=column.listener.protocol,
+        )
+        for column in found.columns
+        if (cell := column.cells.get(place)) and cell.outcome is Outcome.OK
+    ]
+    return connections.WORKS_FROM_THERE.format(ways=listed(working, 4)) if working else ""
 
 
 def stranded(found: Survey) -> Iterator[Problem]:

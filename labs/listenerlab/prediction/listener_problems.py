@@ -6,6 +6,7 @@ from listenerlab.catalogue import connections, unknowns, warnings
 from listenerlab.catalogue.problem import Problem
 from listenerlab.catalogue.text import label
 from listenerlab.kafka import keys
+from listenerlab.kafka.bootstrap import DEFAULT_PORT
 from listenerlab.networks.names import is_public
 from listenerlab.prediction.node import Node
 from listenerlab.prediction.survey import HOPEFUL, Column, Survey
@@ -57,6 +58,23 @@ def listener_problems(found: Survey, column: Column) -> Iterator[Problem]:
     if exposed and address and not address.unknown and is_public(address.host):
         problem = warnings.OPEN_TO_ALL.format(name=name, address=address)
         yield _at(problem, column).of(node.name, "warning")
+
+
+def unbound_ports(found: Survey) -> Iterator[Problem]:
+    """Ports that seem to be published for Kafka, where no listener leads in from the host."""
+    for cluster in found.world.clusters:
+        columns = [each for each in found.columns if each.cluster is cluster]
+        if not columns or any(each.cells[HOST].address for each in columns):
+            continue
+        for node in (each for each in cluster if not each.doubt):
+            bound = {each.port for each in node.listeners}
+            for port in node.service.ports:
+                for_kafka = port.target == DEFAULT_PORT or bound & set(port.published[:1])
+                if for_kafka and port.published and bound.isdisjoint({port.target, None}):
+                    problem = warnings.PORT_UNBOUND.format(
+                        outer=port.published[0], inner=port.target
+                    )
+                    yield problem.at(port.origin).of(node.name, "warning")
 
 
 def _at(problem: Problem, column: Column, blamed: Node | None = None, remedy: str = "") -> Problem:

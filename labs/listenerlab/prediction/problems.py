@@ -8,7 +8,7 @@ from listenerlab.catalogue.text import counted
 from listenerlab.kafka import keys
 from listenerlab.kafka.broker import Setting
 from listenerlab.prediction.client_problems import client_problem, stranded
-from listenerlab.prediction.listener_problems import listener_problems
+from listenerlab.prediction.listener_problems import listener_problems, unbound_ports
 from listenerlab.prediction.misspellings import misspellings
 from listenerlab.prediction.node import Node
 from listenerlab.prediction.survey import Survey
@@ -24,6 +24,8 @@ def problems(found: Survey) -> list[Problem]:
         result += _ignored(node)
     for column in found.columns:
         result += listener_problems(found, column)
+    if not any(each.rule is connections.LISTENER_UNUSABLE for each in result):
+        result += unbound_ports(found)
     for cluster in world.clusters:
         brokers = [node for node in cluster if node.is_broker]
         if brokers and all(node.valid and not node.refusal for node in cluster):

@@ -8,9 +8,9 @@ from listenerlab.catalogue.unknowns import explained
 from listenerlab.deployment import Client, Evidence, Need, Service
 from listenerlab.kafka.bootstrap import DEFAULT_PORT, parse_bootstrap
 from listenerlab.networks.network import End
-from listenerlab.prediction.attempt import Attempt, attempt
+from listenerlab.prediction.attempt import Attempt, Leg, attempt
 from listenerlab.prediction.world import World
-from listenerlab.trace import Address, Outcome, Ruling, Unknown, judge
+from listenerlab.trace import Address, Cause, Outcome, Ruling, Unknown, judge
 
 
 class Trial(NamedTuple):
@@ -20,7 +20,9 @@ class Trial(NamedTuple):
 
     @property
     def is_refused(self) -> bool:
-        """Whether the client drops every one of its addresses, for what stands before `://`."""
+        """Whether it has no address, or drops every one for what stands before `://`."""
+        if not self.client.bootstrap:
+            return True
         entries = (each.strip().rpartition("://")[0] for each in self.client.bootstrap.split(","))
         known = not Unknown.within(self.client.bootstrap)
         return bool(self.client.schemes) and known and not set(entries) & set(self.client.schemes)
@@ -34,8 +36,13 @@ def trials(world: World) -> Iterator[Trial]:
     targets = _Targets(world)
     for service in world.deployment.services.values():
         for client in service.clients if service.active else ():
-            if targets.include(service, client):
-                yield Trial(service, client, _as_configured(world, service, client))
+            runs_in = _worker(world, service, client.posted_to) if client.posted_to else service
+            if runs_in and targets.include(runs_in, client):
+                yield Trial(runs_in, client, _as_configured(world, runs_in, client))
+
+
+def _worker(world: World, sender: Service, address: Address) -> Service | None:
+    return world.deployment.services.get(world.network.dial(sender.place, address).service or "")
 
 
 class _Targets:
@@ -76,19 +83,28 @@ class _Targets:
 
 
 def _as_configured(world: World, service: Service, client: Client) -> Attempt:
+    if not client.bootstrap:
+        return Attempt(judge(()), "")
     if unknown := Unknown.within(client.bootstrap):
         why, remedy = explained(unknown)
         return Attempt(judge(()), f"{why}.", remedy=remedy)  # It has no address to take a step to.
     protocol = client.settings.security_protocol if client.settings.protocol_known else None
     result = attempt(world, service.place, parse_bootstrap(client.bootstrap), protocol)
-    if result.outcome is not Outcome.OK and _is_enough(result, client.needs):
+    if result.outcome is not Outcome.OK and _is_enough(world, result, client.needs):
         return Attempt(Ruling(Outcome.OK), words.ENOUGH, result.legs, result.entry)
     return result
 
 
-def _is_enough(result: Attempt, needs: Need) -> bool:
+def _is_enough(world: World, result: Attempt, needs: Need) -> bool:
     if needs is Need.SOCKET:
         return any(leg.dial.socket and not leg.node for leg in result.legs)
     if needs is Need.METADATA:
         return bool(result.entry)
-    return needs is Need.ONE_BROKER and any(leg.node and leg.works for leg in result.legs)
+    return needs is Need.ONE_BROKER and any(_answers(world, leg) for leg in result.legs)
+
+
+def _answers(world: World, leg: Leg) -> bool:
+    """Before Kafka 4.4, a broker also answers a request that was meant for another (KIP-1242)."""
+    if leg.last.cause is Cause.OTHER_BROKER:
+        return world.reached(leg.dial)[0].config.version < (4, 4)
+    return bool(leg.node and leg.works)

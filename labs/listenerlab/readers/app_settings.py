@@ -1,7 +1,7 @@
 """An application's own files: Spring's properties and YAML, client properties, JSON and .env."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,34 +10,33 @@ from listenerlab.catalogue.problem import Problem
 from listenerlab.deployment import Client, Evidence, Service
 from listenerlab.errors import BadInput
 from listenerlab.kafka.listener import PROTOCOLS
-from listenerlab.readers import clients, dialects
+from listenerlab.readers import clients, dialects, spring
 from listenerlab.readers.container import Mounted
 from listenerlab.readers.decoding import as_env, as_properties
-from listenerlab.readers.mentions import Entry, evidence, flattened, plain
+from listenerlab.readers.mentions import Entry, evidence, flattened
 from listenerlab.readers.sources import Sources
+from listenerlab.readers.spring import Document
 from listenerlab.readers.variables import parse_env
 from listenerlab.readers.yaml_tree import as_yaml, parse_yaml
 from listenerlab.trace import Origin
-from listenerlab.trace.unknown import unset
 
-_PLACEHOLDER = re.compile(r"\$\{([\w.-]+)(?::-?([^{}]*))?\}")
-_ON_PROFILE = ("springconfigactivateonprofile", "springprofiles")
 _SPRINGS_BOOTSTRAP = "spring.kafka.bootstrap-servers"
-
-Document = list[Entry]
+# No YAML value may start with @, but Maven replaces such a token before Spring sees the file.
+_MAVEN_TOKEN = re.compile(r"(?<=[:-] )@(?=[\w.-]+@)")
+# .NET allows comments in appsettings.json.
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//.*|/\*(?s:.*?)(?:\*/|\Z)')
 
 
 def with_files(service: Service, names: Sequence[str], sources: Sources) -> Service:
     """The service, with the clients in these files. A later file overrides an earlier one."""
-    variables = {
-        plain(name): Entry(name, value, origin)
-        for name, (value, origin) in service.environment.items()
-        if origin
-    }
+    variables = spring.outside(service)
     documents = [document for name in names for document in _documents(name, sources)]
+    active = spring.active_profiles(documents, variables)
+    for name in _of_profiles(names, active, sources):
+        documents += _documents(name, sources)
     chosen: dict[str, Entry] = {}
     unused: list[Problem] = []
-    for entry, profile in _with_profiles(documents, variables):
+    for entry, profile in spring.with_profiles(documents, active):
         # Only Spring and its like let the variable of the same name override a setting.
         outranked = entry.plain.startswith(("spring", "kafka", "quarkus", "micronaut", "mp"))
         winner = variables.get(entry.plain) if outranked else None
@@ -54,7 +53,7 @@ def with_files(service: Service, names: Sequence[str], sources: Sources) -> Serv
         else:
             chosen[entry.plain] = entry
     known = {key: each.value for key, each in (chosen | variables).items()}
-    entries = [each._replace(value=_filled_in(each.value, known)) for each in chosen.values()]
+    entries = [e._replace(value=spring.filled_in(e.value, known)) for e in chosen.values()]
     elsewhere = any(key.endswith("securityprotocol") for key in variables)
     is_connector = any(key.endswith("connectorclass") for key in chosen)
     found = list(clients.among(entries, None if elsewhere or is_connector else "PLAINTEXT"))
@@ -68,13 +67,24 @@ def with_files(service: Service, names: Sequence[str], sources: Sources) -> Serv
         e.origin.file for e in entries if e.plain.endswith("securityprotocol") and (own or others)
     }
     for name in names:
-        if name not in used and not (own and len(names) > 1):
+        if name not in used and not (own and len(documents) > 1):
             unused.append(warnings.NO_CLIENT_IN_FILE.format().at(Origin(name, 1), name))
     return replace(service, clients=(*others, *own), unused=(*service.unused, *unused))
 
 
 def _named(entry: Entry, problem: Problem) -> list[Problem]:
     return [problem.at(entry.origin, entry.key)] if evidence(entry.key) is Evidence.NAME else []
+
+
+def _of_profiles(names: Sequence[str], active: list[str], sources: Sources) -> Iterator[str]:
+    """Beside application.yml, Spring reads application-NAME.yml for each active profile."""
+    for folder in dict.fromkeys(Path(e).parent for e in names if Path(e).stem == "application"):
+        for profile in filter(re.compile(r"[\w.-]+").fullmatch, active):
+            for ending in ("yaml", "yml", "properties"):
+                name = sources.normal(folder / f"application-{profile}.{ending}")
+                decode = as_properties if ending == "properties" else as_yaml
+                if name not in names and sources.read(name, decode):
+                    yield name
 
 
 def _documents(name: str, sources: Sources) -> list[Document]:
@@ -86,7 +96,7 @@ def _documents(name: str, sources: Sources) -> list[Document]:
     if text is None:
         raise BadInput(f"Cannot read {name}.", "Check the path after --client.")
     if is_tree:
-        return [list(flattened(tree)) for tree in parse_yaml(text, name)]
+        return [list(flattened(tree)) for tree in parse_yaml(_as_built(text, name), name)]
     if is_env:
         return [[Entry(k, v, at) for k, (v, at) in parse_env(text, name, {}).items() if at]]
     documents, offset = [], 0
@@ -97,43 +107,11 @@ def _documents(name: str, sources: Sources) -> list[Document]:
     return documents
 
 
-def _with_profiles(
-    documents: list[Document], variables: Mapping[str, Entry]
-) -> Iterator[tuple[Entry, str]]:
-    """Each entry, with the profile that keeps it from being used, if there is one."""
-    everything = {each.plain: each for document in documents for each in document} | {**variables}
-    known = {key: each.value for key, each in everything.items()}
-    written = known.get("springprofilesactive") or known.get("quarkusprofile") or "default,prod"
-    active = {each.strip() for each in _filled_in(written, known).split(",")}
-    for document in documents:
-        wanted = next((each.value for each in document if each.plain in _ON_PROFILE), "")
-        # Quarkus puts the profile in front of the key, and that entry beats the plain one.
-        for entry in sorted(document, key=lambda each: each.key.startswith("%")):
-            profile = wanted
-            if entry.key.startswith("%"):
-                profile, _, key = entry.key[1:].partition(".")
-                entry = entry._replace(key=key)
-            yield entry, "" if _holds(profile, active) else profile
-
-
-def _holds(expression: str, active: set[str]) -> bool:
-    def holds(term: str) -> bool:
-        return (term.strip("!() ") in active) != ("!" in term)
-
-    options = re.split("[,|]", expression)
-    return not expression or any(all(map(holds, each.split("&"))) for each in options)
-
-
-def _filled_in(value: str, known: Mapping[str, str]) -> str:
-    """Spring's `${NAME:default}`, from the inside out."""
-
-    def filled(match: re.Match[str]) -> str:
-        default = unset(match[1]) if match[2] is None else match[2]
-        return known.get(plain(match[1]), default)[:2000]
-
-    for _ in range(4):
-        value = _PLACEHOLDER.sub(filled, value[:10_000], count=20)
-    return value
+def _as_built(text: str, name: str) -> str:
+    """The text as its own parser gets it. Every value stays in its line and column."""
+    if name.endswith(".json"):
+        return _STRING_OR_COMMENT.sub(lambda m: m[1] or re.sub(".", " ", m[0]), text)
+    return _MAVEN_TOKEN.sub("_", text)
 
 
 def _springs_default(entries: list[Entry]) -> list[Client]:

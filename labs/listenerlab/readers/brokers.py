@@ -4,19 +4,20 @@ Commands are only searched for familiar shapes. Nothing is run.
 """
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 from listenerlab.catalogue import assumptions, unknowns
 from listenerlab.catalogue.problem import Problem
 from listenerlab.catalogue.start_up import UNFORMATTED
-from listenerlab.deployment import Inputs
+from listenerlab.deployment import Inputs, Service
 from listenerlab.errors import BadInput
 from listenerlab.kafka.broker import NEWEST, Broker, Setting, Version
 from listenerlab.readers import bitnami, debezium, dialects, neighbours, redpanda, small_images
 from listenerlab.readers.container import Container
 from listenerlab.readers.decoding import as_script
-from listenerlab.readers.images import ZOOKEEPER_TAGS, Image
-from listenerlab.trace import Origin
+from listenerlab.readers.images import ZOOKEEPER_TAGS, Image, parse_image
+from listenerlab.trace import Origin, Unknown
 from listenerlab.trace.unknown import computed
 
 _IMAGE_SCRIPT = re.compile(
@@ -97,6 +98,10 @@ def read_broker(container: Container, inputs: Inputs, notes: list[str]) -> Broke
     if container.unread:
         return _opaque(broker, container.unread[0])
     if not direct and dialect not in _READERS and not _is_configured(container):
+        if own := next((e for e in container.targets if e.endswith("/server.properties")), None):
+            broker = dialects.started_directly(container, own, {}, version)
+            doubt = broker.doubt or unknowns.IMAGE_UNKNOWN.format().at(container.origin)
+            return replace(broker, doubt=doubt, guessed=True)
         return _opaque(broker, unknowns.IMAGE_CLOSED.format().at(container.origin))
     if _EDITS.search(rest) or (script and not direct and not _IMAGE_SCRIPT.search(script)):
         return _opaque(broker, unknowns.COMMAND_EDITS.format().at(container.command_at))
@@ -109,6 +114,19 @@ def read_broker(container: Container, inputs: Inputs, notes: list[str]) -> Broke
         doubt = unknowns.IMAGE_UNKNOWN.format().at(container.origin)
         return replace(broker, refusal=None, doubt=doubt, guessed=True)
     return broker
+
+
+def lookalikes(services: Mapping[str, Service]) -> list[str]:
+    """Applications that pass for brokers only because they share a known broker's env file."""
+    known, doubtful = set(), {}
+    for name, service in services.items():
+        if service.broker:
+            written = {e.origin for k, e in service.environment.items() if _LISTENING.fullmatch(k)}
+            if parse_image(service.image.value).dialect:
+                known |= written
+            elif written and (service.broker.guessed or service.broker.opaque):
+                doubtful[name] = written
+    return [name for name, written in doubtful.items() if written <= known]
 
 
 def _is_configured(container: Container) -> bool:
@@ -142,7 +160,9 @@ def _tagged_version(image: Image, notes: list[str]) -> Version | None:
     """The tag of an image that we do not know may count anything."""
     if not (image.dialect or "kafka-" in image.tag):
         return None
-    if image.tag != "latest":
+    if unknown := Unknown.within(image.tag):
+        notes.append(assumptions.TAG_UNSET.format(variable=unknown.name.upper(), image=image.name))
+    if not image.is_latest:
         own = debezium.kafka_version(image)
         return own if image.dialect == "debezium" else image.kafka_version(image.dialect or "")
     if image.is_retired:

@@ -70,6 +70,8 @@ def _with_port(entry: Entry, values: dict[str, str]) -> str:
         return value
     stem = match[1] if (match := _HOST_KEY.fullmatch(entry.plain)) else entry.plain
     port = values.get(f"{stem}port")
+    if stem.endswith("binderbrokers"):  # Spring Cloud Stream has a setting for a missing port.
+        port = values.get(stem.removesuffix("brokers") + "defaultbrokerport", "9092")
     return f"{value}:{port}" if port and not value.isdigit() else value
 
 

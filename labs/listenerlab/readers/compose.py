@@ -53,7 +53,9 @@ class Definition(NamedTuple):
     @property
     def depends_on(self) -> tuple[str, ...]:
         waits = self.tree.get("depends_on")
-        return tuple(waits.value if isinstance(waits.value, dict) else self.texts(waits))
+        named = waits.value if isinstance(waits.value, dict) else self.texts(waits)
+        linked = (each.partition(":")[0] for each in self.texts(self.tree.get("links")))
+        return tuple(dict.fromkeys([*named, *linked]))
 
 
 class Project:

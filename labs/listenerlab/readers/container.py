@@ -40,6 +40,7 @@ class Container(NamedTuple):
 
     `unread` says why its settings cannot be trusted, as when an env file is missing. `linked` holds
     the names of its links on Docker's default bridge, for which Docker used to set variables.
+    `targets` are the paths of its mounts, and `configs` the files that are written out for it.
     """
 
     name: str
@@ -55,6 +56,8 @@ class Container(NamedTuple):
     later: tuple[Word, ...] = ()
     linked: tuple[str, ...] = ()
     is_built: bool = False
+    targets: tuple[str, ...] = ()
+    configs: tuple[Word, ...] = ()
 
     @property
     def script(self) -> str:

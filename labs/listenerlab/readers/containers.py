@@ -12,11 +12,12 @@ from listenerlab.readers.compose import Definition, Project
 from listenerlab.readers.container import Container, Word, split_words
 from listenerlab.readers.dockerfile import Stage
 from listenerlab.readers.images import parse_image
-from listenerlab.readers.mounts import found_at, read_build
+from listenerlab.readers.mounts import found_at, inline_configs, read_build, volumes
 from listenerlab.readers.yaml_tree import Tree
 
 # Where the known images keep the scripts that configure Kafka.
 _SCRIPTS = r"/etc/(confluent|kafka)/docker\b|/opt/bitnami/scripts|start-kafka\.sh|entrypoint\.sh"
+_REWRITES = r"(\b(sed|perl|tee|cp|mv)\b.{0,500}|> ?\S{0,200})\.properties"
 
 
 def read_container(
@@ -35,7 +36,7 @@ def read_container(
     if build:  # `image` is then only the name that the result is given.
         stage = build.stage
         image, environment = Setting(*stage.base), {**stage.environment, **environment}
-        unread += _edits(stage) if parse_image(image.value).dialect else ()
+        unread += _edits(stage, bool(parse_image(image.value).dialect))
         if entrypoint is None:
             entrypoint, command = stage.entrypoint, stage.command if command is None else command
     words = (*(entrypoint or ()), *(command or ()))
@@ -53,17 +54,20 @@ def read_container(
         partial(found_at, project, definition, build),
         ports,
         tuple(unread),
-        _health_check(definition),
+        _health_check(definition, build.stage.health_check if build else None),
         tuple(filter(None, map(partial(_joined, definition), _hooks(tree)))),
         tuple(link.rpartition(":")[2] for link in links),
         tree.get("build").value is not None,
+        tuple(target for *_, target in volumes(definition)),
+        tuple(inline_configs(project, definition)),
     )
     return container, image, tuple(str(each.value) for each in missing)
 
 
-def _edits(stage: Stage) -> Iterator[Problem]:
-    edits = [e.origin for e in stage.runs if re.search(rf"{_SCRIPTS}|server\.properties", e.text)]
-    edits += [each.origin for each in stage.copies if re.search(_SCRIPTS, each.target)]
+def _edits(stage: Stage, of_kafka: bool) -> Iterator[Problem]:
+    sign = rf"{_SCRIPTS}|server\.properties" if of_kafka else _REWRITES
+    edits = [each.origin for each in stage.runs if re.search(sign, each.text)]
+    edits += [e.origin for e in stage.copies if of_kafka and re.search(_SCRIPTS, e.target)]
     yield from (unknowns.BUILD_EDITS.format().at(origin) for origin in edits[:1])
 
 
@@ -85,8 +89,10 @@ def _joined(definition: Definition, tree: Tree) -> Word | None:
     return Word(" ".join(definition.texts(tree)), tree.origin) if tree.value else None
 
 
-def _health_check(definition: Definition) -> Word | None:
+def _health_check(definition: Definition, of_the_image: Word | None) -> Word | None:
     tree = definition.tree.get("healthcheck")
-    if not isinstance(tree.value, dict) or definition.flag(tree.get("disable")):
+    if not isinstance(tree.value, dict):
+        return of_the_image
+    if definition.flag(tree.get("disable")):
         return None
-    return _joined(definition, tree.get("test"))
+    return _joined(definition, tree.get("test")) or of_the_image

@@ -53,7 +53,8 @@ def kafka_version(image: Image) -> Version | None:
 
 
 def read(container: Container, version: Version | None) -> Broker:
-    zookeeper_era = version < (4, 0) if version else bool(container.value("ZOOKEEPER_CONNECT"))
+    wants_zookeeper = container.first("ZOOKEEPER_CONNECT", "KAFKA_ZOOKEEPER_CONNECT").value
+    zookeeper_era = version < (4, 0) if version else bool(wants_zookeeper)
     tag = release(container.image) or (_LAST_WITH_ZOOKEEPER if zookeeper_era else max(_KAFKA))
     kraft = tag > _LAST_WITH_ZOOKEEPER or (tag >= (1, 7) and bool(container.value("CLUSTER_ID")))
     role = container.value("NODE_ROLE") if kraft else "broker"

@@ -34,6 +34,7 @@ class Stage(NamedTuple):
     copies: tuple[Copy, ...] = ()
     runs: tuple[Word, ...] = ()
     folder: str = "/"
+    health_check: Word | None = None
 
 
 def read_dockerfile(file: Mounted, given: Mapping[str, str], target: str) -> Stage | None:
@@ -62,6 +63,10 @@ def _after(stage: Stage, verb: str, rest: str, at: Origin, arguments: Mapping[st
     if verb in ("CMD", "ENTRYPOINT"):
         words = tuple(Word(each, at) for each in _exec_form(rest) or ("sh", "-c", rest))
         return stage._replace(command=words) if verb == "CMD" else stage._replace(entrypoint=words)
+    if verb == "HEALTHCHECK":
+        test = "".join(re.split(r"(?i)(?<!\S)CMD\s+", rest, maxsplit=1)[1:])
+        check = Word(" ".join(_exec_form(test)) or test, at)
+        return stage._replace(health_check=check if test else None)
     if verb == "RUN":
         return stage._replace(runs=(*stage.runs, Word(rest, at)))
     variables = {**arguments, **{key: each.value for key, each in stage.environment.items()}}

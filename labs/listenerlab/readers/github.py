@@ -7,6 +7,7 @@ from listenerlab.catalogue import assumptions
 from listenerlab.readers import docker_run, jobs, script
 from listenerlab.readers.container import Word, split_words
 from listenerlab.readers.draft import Draft, document
+from listenerlab.readers.shell import EXPORT
 from listenerlab.readers.sources import Sources
 from listenerlab.readers.yaml_tree import Tree, parse_yaml
 from listenerlab.trace.unknown import computed
@@ -116,6 +117,8 @@ class _Job:
         file = self.sources.texts[run.origin.file]
         for command in jobs.commands(text, run.origin, file, variables, str(run.value)):
             words = [each._replace(text=shown(each.text)) for each in command.words]
+            if _for_later_steps(words, text):
+                words[0] = words[0]._replace(text=EXPORT)
             found.follow(
                 command._replace(words=words, assignments=[*map(shown, command.assignments)])
             )
@@ -141,6 +144,12 @@ class _Job:
         return self.known.get(
             path, computed("".join(re.findall(r"[\w.-]+", path)[:1]) or "expression")
         )
+
+
+def _for_later_steps(words: list[Word], script: str) -> bool:
+    """Whether this is `echo NAME=VALUE >> $GITHUB_ENV`."""
+    name = re.match(r"\w+=", words[1].text) if words[0].text == "echo" and words[1:] else None
+    return bool(name and re.search(rf"\b{name[0]}.*>>.*GITHUB_ENV", script))
 
 
 def _first_combination(matrix: Tree) -> dict[str, str]:

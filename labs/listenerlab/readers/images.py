@@ -48,6 +48,11 @@ class Image(NamedTuple):
         return _dialect(self.repository)
 
     @property
+    def is_latest(self) -> bool:
+        """Confluent adds the base or the processor to the tag. Its builds on UBI 8 have ended."""
+        return bool(re.fullmatch(r"latest(-ubi9)?([.-](amd|arm)64)?", self.tag))
+
+    @property
     def is_retired(self) -> bool:
         return bool(_RETIRED.search(self.repository))
 

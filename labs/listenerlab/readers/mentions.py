@@ -28,7 +28,16 @@ _BOOTSTRAP = re.compile(
 )
 _HINT = re.compile("kafka|broker|bootstrap")
 _NO_HINT = re.compile("jmx|metric|admin|registry|rest|proxy|ksql|connect(?!ion)|ui|zk|zoo|export")
-_NO_CLIENT = re.compile("listen|advertis|quorum|voters|controller|bind(?!er)|noproxy")
+_NO_CLIENT = re.compile(
+    "listen|advertis|quorum|voters|controller|bind(?!er)|noproxy|(?<!host)(name|label|title)$"
+)
+# These have brokers or bootstrap servers of their own.
+_OTHER_SYSTEM = re.compile(
+    "pulsar|couchbase|pinot|druid|mqtt|emqx|mosquitto|rabbit|amqp|activemq|artemis|rocketmq|celery"
+    "|redis|nats|mongo|cassandra|elastic|hazelcast|fluss|pact"
+)
+# As TiCDC and OpenTelemetry write a sink: kafka://user:password@HOST:PORT/topic?options
+_URL = re.compile(r"kafka(?:\+\w+)?://(?:[^/@\s]*@)?([^/?\s]+)(?:[/?]\S*)?")
 _FOREIGN_SCHEME = re.compile(r"(?!kafka|tcp|plaintext|ssl|sasl)[a-z][a-z0-9]*")
 
 
@@ -54,6 +63,8 @@ def evidence(key: str) -> Evidence | None:
     name = plain(key)
     if _NO_CLIENT.search(name):
         return None
+    if _OTHER_SYSTEM.search(name) and "kafka" not in name:
+        return Evidence.HINT if _BOOTSTRAP.search(name) else Evidence.FORM
     if _BOOTSTRAP.search(name):
         return Evidence.NAME
     return Evidence.HINT if _HINT.search(name) and not _NO_HINT.search(name) else Evidence.FORM
@@ -61,6 +72,8 @@ def evidence(key: str) -> Evidence | None:
 
 def bootstrap_in(value: str) -> str | None:
     """The value as a bootstrap list, if it is plainly one. Other values may be anything."""
+    if value.startswith("kafka") and (url := _URL.fullmatch(value.strip()[:10_000])):
+        value = f"kafka://{url[1]}"
     match = _WHOLE.fullmatch(value.strip()) if len(value) < 10_000 and ":" in value else None
     if not match or any(map(_FOREIGN_SCHEME.fullmatch, schemes(value))):
         return None

@@ -1,6 +1,7 @@
 """The files that a container finds: those that are mounted, and those that its build copies."""
 
 import posixpath
+from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 from listenerlab.errors import BadInput
 from listenerlab.readers.compose import Definition, Project
-from listenerlab.readers.container import Mounted
+from listenerlab.readers.container import Mounted, Word
 from listenerlab.readers.decoding import Decode, as_script
 from listenerlab.readers.dockerfile import Stage, read_dockerfile
 from listenerlab.readers.yaml_tree import Tree
@@ -58,6 +59,25 @@ def found_at(
     )
 
 
+def volumes(definition: Definition) -> Iterator[tuple[Tree, str, str]]:
+    """Each mount, with its source and its target."""
+    for item in definition.tree.get("volumes").items:
+        if isinstance(item.value, dict):
+            source, target = (definition.text(item.get(key)) for key in ("source", "target"))
+        else:
+            source, target, *_ = (*definition.text(item).split(":"), "")
+        if source and target:
+            yield item, source, target
+
+
+def inline_configs(project: Project, definition: Definition) -> Iterator[Word]:
+    """The service's `configs` whose content stands in the Compose file."""
+    for item in definition.tree.get("configs").items:
+        name = definition.text(item.get("source") if isinstance(item.value, dict) else item)
+        if (content := project.top.tree.get("configs").get(name).get("content")).value:
+            yield Word(project.top.text(content), content.origin._replace(name=name))
+
+
 def _copied(project: Project, build: Build, path: str, decode: Decode) -> Mounted | None:
     wanted = PurePosixPath(posixpath.normpath(posixpath.join(build.stage.folder, path)))
     for source, target, _ in reversed(build.stage.copies):
@@ -91,12 +111,8 @@ def _mounted(project: Project, definition: Definition, path: str, decode: Decode
                 return Mounted(content.origin.file, project.top.text(content), content.origin.line)
             name = project.locate(config, project.top.text(config.get("file")))
             return Mounted(name, project.sources.read(name, decode))
-    for item in reversed(definition.tree.get("volumes").items):
-        if isinstance(item.value, dict):
-            source, target = (definition.text(item.get(key)) for key in ("source", "target"))
-        else:
-            source, target, *_ = (*definition.text(item).split(":"), "")
-        if not (source and target and PurePosixPath(path).is_relative_to(target)):
+    for item, source, target in reversed(list(volumes(definition))):
+        if not PurePosixPath(path).is_relative_to(target):
             continue
         source = source.replace(unset("PWD"), ".")
         inside = PurePosixPath(path).relative_to(target)

@@ -1,22 +1,19 @@
 """Services that are not brokers: what they dial, and what they may answer."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from listenerlab.catalogue.problem import Problem
-from listenerlab.deployment import Client, Evidence, Service
+from listenerlab.deployment import Client, Service
 from listenerlab.kafka.broker import Broker
-from listenerlab.readers import clients, commands
-from listenerlab.readers.container import Container, Word
+from listenerlab.readers import client_images, dialling
+from listenerlab.readers.container import Container
 from listenerlab.readers.images import Image
-from listenerlab.readers.mentions import Entry, bootstrap_in, nested
-from listenerlab.trace import Address, Origin, Unknown
+from listenerlab.trace import Address, Unknown
 
 _PROXY = re.compile(r"proxy|nginx|socat|envoy|traefik|caddy|gateway|ngrok|ssh|tunnel|kroxy")
 _IDLE = re.compile(r"(\S*sh -c )?(sleep|tail) [^;&|]*")
 _OPENS_PORTS = re.compile(r"compose\b.*\bup\b|port-forward|kafka-server-start|\bssh\b.* -L")
-_TOOL_FLAGS = ("--bootstrap-server", "--broker-list", "--brokers", "-b")
 # These have no use for a broker, though an env file that every service shares may give them one.
 _NO_CLIENT = re.compile(
     r"zookeeper|^(postgres(ql)?|postgis|timescaledb|pgvector|mysql|mariadb|redis|valkey|mongo(db)?"
@@ -45,16 +42,16 @@ def describe(service: Service, container: Container) -> Service:
         return replace(service, forwards=_forwards(container))
     if "zookeeper-server-start" in script:
         return replace(service, serves=None)
-    if not _NO_CLIENT.search(image.name):
-        found = dict.fromkeys([*_in_variables(container), *_in_commands(container)])
+    if not has_no_use_for_kafka(image):
+        found = dialling.of_an_application(container, bool(_PROXY.search(image.name)))
         service = replace(
             service,
             clients=tuple(each for each in found if isinstance(each, Client)),
             unused=tuple(each for each in found if isinstance(each, Problem)),
             may_be_client=True,
         )
-    if not service.clients and re.search("debezium/connect(-base)?$", image.repository):
-        service = replace(service, clients=tuple(_debeziums_default(container)))
+    if implied := tuple(client_images.implied(container, bool(service.clients))):
+        service = replace(service, clients=implied)
     if (known := usual_ports(image)) is not None:
         return replace(service, serves=_serves(container, known))
     if _PROXY.search(f"{image.name} {script.partition(' ')[0]}") or "socat " in script:
@@ -66,10 +63,12 @@ def describe(service: Service, container: Container) -> Service:
 
 
 def describe_broker(service: Service, container: Container, broker: Broker) -> Service:
-    """A broker's container may run clients too. Its own settings hold addresses that are none."""
-    found = dict.fromkeys(_in_commands(container))
-    own = (each for each in found if each.is_health_check or each.origin.name in _TOOL_FLAGS)
-    return replace(service, clients=tuple(own), serves=_beside_kafka(container, broker))
+    own = dialling.of_a_broker(container)
+    return replace(service, clients=own, serves=_beside_kafka(container, broker))
+
+
+def has_no_use_for_kafka(image: Image) -> bool:
+    return bool(_NO_CLIENT.search(image.name))
 
 
 def usual_ports(image: Image) -> tuple[int, ...] | None:
@@ -102,61 +101,3 @@ def _forwards(container: Container) -> dict[int, Address]:
     """The lab image's `forward PORT=HOST:PORT ...`."""
     routes = (re.fullmatch(r"([0-9]{1,5})=(.+):([0-9]{1,5})", word) for word in container.words[1:])
     return {int(route[1]): Address(route[2], int(route[3])) for route in routes if route}
-
-
-def _in_variables(container: Container) -> Iterator[Client | Problem]:
-    flat: list[Entry] = []
-    found: list[Client | Problem] = []
-    for name, (value, origin) in container.environment.items():
-        if not origin:
-            continue
-        entry = Entry(name, value, origin)
-        if (inner := nested(entry)) is not None:
-            found += clients.among(inner)
-        elif re.search(r"[\s=]", value.strip()) and not bootstrap_in(value):  # such as JAVA_OPTS
-            inside = commands.in_command(Word(value.replace("\n", " "), origin), container)
-            found += (each._replace(origin=origin) for each in inside)
-        else:
-            flat.append(entry)
-    for each in (*clients.among(flat), *found):
-        if isinstance(each, Client):
-            each = each._replace(inherited=_is_inherited(each.origin, container))
-            # Before 5.3, Schema Registry drops an address with no scheme too.
-            old = "schema-registry" in container.image.name and _is_before(container.image, 5, 3)
-            each = each._replace(schemes=each.schemes[:1]) if old else each
-        yield each
-
-
-def _is_inherited(origin: Origin, container: Container) -> bool:
-    """From an env file or a Dockerfile, and not from the definition of this one service."""
-    return origin.file != container.origin.file and not origin.file.endswith((".yml", ".yaml"))
-
-
-def _is_before(image: Image, major: int, minor: int) -> bool:
-    numbers = image.numbers if image.repository.endswith("confluentinc/" + image.name) else None
-    return bool(numbers and (numbers[0], numbers[1] or 0) < (major, minor))
-
-
-def _in_commands(container: Container) -> Iterator[Client]:
-    if container.words:
-        # In kcat's own image, the command is only the arguments.
-        program = (
-            "kcat " if container.script.startswith("-") and "cat" in container.image.name else ""
-        )
-        command = Word(program + container.script, container.command_at)
-        inherited = _is_inherited(command.origin, container)
-        yield from (
-            e._replace(inherited=inherited) for e in commands.in_command(command, container)
-        )
-    for command in container.later:
-        yield from commands.in_command(command, container)
-    if container.health_check:
-        yield from commands.in_health_check(container.health_check, container)
-
-
-def _debeziums_default(container: Container) -> Iterator[Client]:
-    """A link used to give it the address in a variable. Docker Engine 29 stopped setting those."""
-    if container.script in ("", "start") and not container.unread:
-        at = container.origin._replace(name="BOOTSTRAP_SERVERS")
-        made = clients.client("0.0.0.0:9092", None, at)
-        yield made._replace(evidence=Evidence.DEFAULT, optional=bool(container.linked))

@@ -34,6 +34,9 @@ _BROKERS_OWN = re.compile(
 _STARTS_ANY = r"(?m)^\s*-?\s*[\"']?(image|build|extends)[\"']?:"
 _RUNS_ANY = r"(?i)(docker|podman|nerdctl)\S*\s+(container\s+)?(run|create)"
 _ID_OR_LISTENERS = r"(?mi)^[\w ]*((broker|node).id|(advertised.)?listeners) *[=:]"
+# What Ansible, Helm, envsubst, ERB or sed is to fill in. ${file:...} is for Kafka itself.
+_PLACEHOLDER = r"\{\{|\{%|<%|\$\{\w+(:[-?=][^{}]*)?\}|\$[A-Z_]{2}|(@|__|%)[A-Z][A-Z_]*(@|__|%)"
+_IN_A_SETTING = rf"(?m)^[\w.]*(id|listeners|connect|voters|host.name|port) *=.*?({_PLACEHOLDER})"
 _LEVELS_UP = 3
 
 
@@ -82,7 +85,7 @@ def in_its_container(deployment: Deployment, **options: Any) -> Deployment:
     if others or kind not in ("properties", "env"):
         return deployment
     with suppress(ValueError, BadInput):
-        (project,) = _users_of(name, options)
+        (project,) = set(_users_of(name, options))
         whole = read_file(project, **options)
         note = assumptions.MOUNTED_BY.format(project=project, file=name)
         return replace(whole, notes=(note, *whole.notes))
@@ -122,7 +125,7 @@ def _kind(name: str) -> str | None:
 
 def _may_start_a_broker(kind: str, name: str, text: str, named_compose: bool) -> bool:
     if kind == "compose":
-        if not name.endswith((".yml", ".yaml", ".json")):
+        if not name.endswith((".yml", ".yaml", ".json")) or re.search("(?m)^kind: ", text):
             return False
         return named_compose or bool(re.search(_STARTS_ANY, text) and _COMPOSE_TOP.search(text))
     if kind == "script":
@@ -135,6 +138,8 @@ def _may_start_a_broker(kind: str, name: str, text: str, named_compose: bool) ->
 
 def _read(name: str, kind: str, options: dict[str, Any]) -> Found | None:
     base = default_file(Path(name).parent) if kind == "compose" else None
+    if kind == "properties" and (template := _template(name, _IN_A_SETTING)):
+        return Found(name, None, template)
     try:
         if base and base != Path(name) and _is_overlay(name):
             return Found(name, read_file(base, name, **options))
@@ -142,7 +147,15 @@ def _read(name: str, kind: str, options: dict[str, Any]) -> Found | None:
     except NotKafka:
         return None
     except BadInput as error:
-        return Found(name, None, error)
+        return Found(name, None, _template(name, r"(?<!\$)\{\{|\{%") or error)
+
+
+def _template(name: str, sign: str) -> BadInput | None:
+    text = outline(_start(name))
+    if not (match := re.search(sign, text)):
+        return None
+    line = text.count("\n", 0, match.end()) + 1
+    return BadInput(f"{name}:{line}: this is a template.", "Check the file that is made from it.")
 
 
 def _is_overlay(name: str) -> bool:
@@ -159,12 +172,14 @@ def _is_overlay(name: str) -> bool:
 
 
 def _users_of(name: str, options: Mapping[str, Any]) -> Iterator[str]:
-    """The Compose files with a broker, in its folder or a little above, that read this file."""
+    """The Compose files and scripts, in its folder or a little above, that read this file."""
     path, real = Path(name), os.path.realpath(name)
     words = (path.name.encode(), path.resolve().parent.name.encode(), b"build")
     for level in range(_LEVELS_UP):
         folder = Path(os.path.normpath(path.parent.joinpath(*[".."] * level)))
-        for other in sorted(folder.glob("*compose*.y*ml")):
+        composed = (*folder.glob("*compose*.y*ml"), *folder.glob("docker/*compose*.y*ml"))
+        scripts = (each for each in folder.glob("*.sh") if words[0] in _start(str(each)))
+        for other in sorted([*composed, *scripts]):
             mentioned = path.name == ".env" or any(word in _start(str(other)) for word in words)
             if mentioned and os.path.realpath(other) != real:
                 with suppress(BadInput):

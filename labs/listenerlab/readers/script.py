@@ -47,8 +47,7 @@ class Containers:
         words = command.words
         start = next((n for n, each in enumerate(words[:5]) if _ENGINE.fullmatch(each.text)), None)
         if start is None or (start and words[0].text not in _WRAPPERS):
-            text = " ".join([*command.assignments, *(each.text for each in words)])
-            self.outside.append(Word(text, command.origin))
+            self.outside.append(command.line)
             return
         _, words = docker_run.split(words[start + 1 :])
         words = words[1:] if words[:1] and words[0].text == "container" else words

@@ -8,11 +8,11 @@ from pathlib import Path
 from listenerlab.catalogue import assumptions, start_up, unknowns
 from listenerlab.deployment import Inputs, Service
 from listenerlab.errors import BadInput
-from listenerlab.kafka.broker import Broker
+from listenerlab.kafka.broker import Broker, Setting
 from listenerlab.networks.docker import BRIDGE
 from listenerlab.networks.layout import Attachment, Subnet
 from listenerlab.readers import neighbours
-from listenerlab.readers.brokers import read_broker
+from listenerlab.readers.brokers import lookalikes, read_broker
 from listenerlab.readers.compose import Definition, Project
 from listenerlab.readers.containers import read_container
 from listenerlab.readers.ports import MAX_PORTS, read_ports
@@ -39,6 +39,8 @@ def read_services(project: Project, inputs: Inputs) -> tuple[dict[str, Service],
         if size > MAX_PORTS:
             cause = f"{service.origin}: too many services or published ports to check."
             raise BadInput(cause, "Leave out those that have nothing to do with Kafka.")
+    for name in lookalikes(services):
+        services[name] = _service(project, name, title, inputs, may_be_broker=False)
     declared = top.tree.get("networks").mapping
     networks = {}
     for service in services.values():
@@ -143,7 +145,9 @@ def _subnet(top: Definition, tree: Tree) -> Subnet:
     return Subnet(tuple(ranges), tuple(gateways), top.flag(tree.get("internal")), outside)
 
 
-def _service(project: Project, name: str, title: str, inputs: Inputs) -> Service:
+def _service(
+    project: Project, name: str, title: str, inputs: Inputs, may_be_broker: bool = True
+) -> Service:
     definition = project.services[name]
     tree, mode = definition.tree, definition.field("network_mode") or definition.field("net")
     shares = _shared(project, mode)
@@ -152,7 +156,9 @@ def _service(project: Project, name: str, title: str, inputs: Inputs) -> Service
     container, image, missing = read_container(project, name, tuple(ports))
     translated = definition.format != "compose"
     is_job = translated and definition.flag(tree.get("x-job"))
-    broker = None if is_job else read_broker(container, inputs, project.sources.notes)
+    broker = None
+    if may_be_broker and not is_job:
+        broker = read_broker(container, inputs, project.sources.notes)
     if broker and translated and (state := definition.field("x-state")):
         broker = _stopped(broker, state, tree)
     replicas = definition.text(tree.get("deploy").get("replicas")) or definition.field("scale")
@@ -186,11 +192,14 @@ def _service(project: Project, name: str, title: str, inputs: Inputs) -> Service
         format=definition.format,
         image=image,
         environment=container.environment,
+        command=Setting(container.script[:50_000], container.command_at),
         depends_on=definition.depends_on,
         in_container=not (is_job and shares == HOST),
         active=replicas != "0",
     )
     if not broker:
+        if missing and not neighbours.has_no_use_for_kafka(container.image):
+            project.sources.notes += (assumptions.ENV_FILE_MISSING.format(file=e) for e in missing)
         return neighbours.describe(service, container)
     return neighbours.describe_broker(service, container, broker)
 

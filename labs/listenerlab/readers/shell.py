@@ -46,6 +46,10 @@ class Command(NamedTuple):
     origin: Origin
     certain: bool
 
+    @property
+    def line(self) -> Word:
+        return Word(" ".join([*self.assignments, *(each.text for each in self.words)]), self.origin)
+
 
 def in_file(name: str) -> Locate:
     return lambda row, column, last, end: Origin(name, row + 1, "", column, last + 1, end)

@@ -44,7 +44,7 @@ def render_each(reports: Sequence[tuple[str, Report]], fixed: Sequence[Fix] = ()
         _finding(e) for kind in ("fault", "cannot-tell") for e in findings if e.severity == kind
     ]
     mild = _briefly([each for each in findings if each.severity == "warning"])
-    rows = [f"  {name}: {_tally(report.findings)}" for name, report in reports]
+    rows = [f"  {name}: {_tally(r.findings) if r.nodes else 'Not read.'}" for name, r in reports]
     notes = _item("  -", _EXPLAIN) if findings else []
     sections = [[verdict], *_applied(fixed), *grave, ["Checked", *rows], *mild]
     return _joined([*sections, ["Notes", *notes] if notes else []])
