@@ -80,7 +80,10 @@ psutil.wait_procs([engine], timeout=2)
 with pytest.raises(LabError, match="Docker stopped answering.*\\nStart it again"):
     stack.run("app", "true")
 subprocess.run(["./run", "setup", "--no-spark"], check=True, timeout=300)
-print(stack.up().run("app", "kcat -b kafka0:29092 -C -t t -e -q").stdout)
+stack.up()
+# After a crash, the broker answers a moment before it leads the partition again.
+read = lambda: stack.run("app", "kcat -b kafka0:29092 -C -t t -e -q").stdout
+print(stack.wait_until("the record", read))
 stack.down()
 """
 
