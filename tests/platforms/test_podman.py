@@ -1,7 +1,5 @@
 """Rootless Podman, through its Docker socket. It pulls the base and builds every layer itself."""
 
-import warnings
-
 import pytest
 
 import readers_engines
@@ -20,14 +18,4 @@ def test_the_image_builds_and_the_first_two_chapters_pass(machine):
         HTTP_PROXY=readers_machine.PROXY,
     )
     for chapter in ("00-welcome.ipynb", "01-two-connections.ipynb"):
-        read_as_the_platform_notes_advise(machine, chapter)
-
-
-def read_as_the_platform_notes_advise(machine, chapter):
-    """On a busy machine, Podman 4.3's resolver can fall silent until the stack is made again."""
-    for _ in range(2):
-        try:
-            return machine.read(chapter)
-        except AssertionError as error:
-            warnings.warn(f"{chapter} is being run again: {error}", stacklevel=1)
-    return machine.read(chapter)
+        machine.read(chapter)

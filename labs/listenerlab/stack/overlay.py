@@ -107,7 +107,8 @@ def for_the_engine(lab: Config, engine: Engine) -> Config:
                 for entry in service.get("extra_hosts", ())
             ]
         if engine.is_podman and service["environment"].get("LAB_RESOLVER"):
-            service.setdefault("cap_add", []).append("NET_RAW")  # for tcpdump
+            # For tcpdump, and for lab-init to forget the bridge's old MAC address.
+            service.setdefault("cap_add", []).extend(["NET_RAW", "NET_ADMIN"])
             # Docker's hosts file has both. Podman's is a copy of the machine's, which may not.
             service["extra_hosts"] += ["localhost=127.0.0.1", "localhost=::1"]
             # To Podman, `dns` replaces its own resolver, or is dialled from outside the container.
