@@ -7,9 +7,11 @@ from listenerlab.deployment import Client, Evidence
 from listenerlab.readers import clients
 from listenerlab.readers.container import Container
 
+_CONFLUENT_CONNECT = "confluentinc/cp-(kafka|server)-connect(-base)?"
+_DEBEZIUM_CONNECT = "debezium/connect(-base)?"
 # Each hands its variables to Kafka's Java client, and has no protocol of its own.
 _PLAIN_JAVA = re.compile(
-    r"(confluentinc/cp-(kafka|server)-connect(-base)?|debezium/connect(-base)?"
+    rf"({_CONFLUENT_CONNECT}|{_DEBEZIUM_CONNECT}"
     r"|confluentinc/(cp-)?ksql(db)?-server|(provectuslabs|kafbat)/kafka-ui)$"
 )
 _OTHER_SOURCE = re.compile(r"CONFIG_?(ADDITIONAL\W?)?_?LOCATION|DYNAMIC_CONFIG")
@@ -29,11 +31,11 @@ def implied(container: Container, has_clients: bool) -> Iterator[Client]:
     repository = container.image.repository
     if container.script not in ("", "start") or container.unread:
         return
-    if re.search("debezium/connect(-base)?$", repository) and not has_clients:
+    if re.search(f"{_DEBEZIUM_CONNECT}$", repository) and not has_clients:
         # A link used to give it the address in a variable. Docker Engine 29 stopped setting those.
         made = _unset(container, "BOOTSTRAP_SERVERS", "0.0.0.0:9092")
         yield made._replace(optional=bool(container.linked))
-    elif re.search("confluentinc/cp-(kafka|server)-connect(-base)?$", repository):
+    elif re.search(f"{_CONFLUENT_CONNECT}$", repository):
         variable = "CONNECT_BOOTSTRAP_SERVERS"
         if not container.value(variable):
             yield _unset(container, variable, "")

@@ -79,18 +79,18 @@ def _in_commands(container: Container, bare_arguments: bool) -> Iterator[Client]
 
 def _in_scripts(container: Container) -> Iterator[Client]:
     """In the shell scripts that its command names, where the input has them."""
-    given = {each.value for each in container.environment.values()}
+    variables = {name: each.value for name, each in container.environment.items()}
+    given = set(variables.values())
     for path in re.findall(r"(?<![\w./-])[\w./-]+\.sh\b", container.script[:50_000])[:20]:
         with suppress(BadInput):  # It is no script that we can follow.
             file = container.mounted(path, as_script)
             if not (file and file.text and re.search("(?i)kafka|kcat|rpk|broker", file.text)):
                 continue
+            if file.offset:  # A config in the Compose file is searched as a variable.
+                continue
             from listenerlab.readers import shell  # Its parser is slow to load.
 
-            variables = {name: each.value for name, each in container.environment.items()}
-            # A config that is written out in the Compose file is searched as a variable.
-            text = "" if file.offset else file.text
-            for command in shell.commands(text, variables, shell.in_file(file.name)):
+            for command in shell.commands(file.text, variables, shell.in_file(file.name)):
                 for each in commands.in_command(command.line, container):
                     # A script's arguments are unknown, and its variables are clients already.
                     if each.bootstrap not in given and not Unknown.within(each.bootstrap):
