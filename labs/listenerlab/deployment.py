@@ -102,7 +102,7 @@ class Inputs(NamedTuple):
 
     `format` is that of the first of `names`, and a key of the table in `readers/formats.py`.
     `formats` has those of the others. `clients` pairs a place with a file of its settings. Of a CI
-    file, one `job` is read at a time.
+    file, one `job` is read at a time. `namespace` and `port_forwards` are for manifests.
     """
 
     names: tuple[str, ...]
@@ -118,6 +118,8 @@ class Inputs(NamedTuple):
     docker: str | None = None
     clients: tuple[tuple[str, str], ...] = ()
     job: str | None = None
+    namespace: str | None = None
+    port_forwards: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

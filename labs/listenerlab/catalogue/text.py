@@ -71,4 +71,6 @@ def label(place: Place) -> str:
     """A place as a sentence names it."""
     if place.is_network:
         return f"a new container on {place.name}"
+    if place.is_pod and "/" not in place.name:
+        return f"a pod in namespace {place.name}"
     return _PLACES.get(place) or place.short

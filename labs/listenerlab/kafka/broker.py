@@ -30,7 +30,8 @@ class Broker:
     pass on, under the key that they seem to be meant for. `refusal` is the image's own. With a
     `doubt`, success is not certain; when also `opaque`, the settings are not to be trusted at all.
     `guessed` says that the image is not a known one, so it may add settings of its own. `beside`
-    holds the ports of other servers that its image runs, such as a ZooKeeper.
+    holds the ports of other servers that its image runs, such as a ZooKeeper. `certified`
+    has the names in a listener's certificate, by listener, where the input decides them.
     """
 
     dialect: str
@@ -44,6 +45,7 @@ class Broker:
     opaque: bool = False
     guessed: bool = False
     beside: frozenset[int] = frozenset()
+    certified: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
     @property
     def is_redpanda(self) -> bool:

@@ -9,7 +9,7 @@ from listenerlab.trace.unknown import MARK, OWN_ADDRESS
 PROTOCOLS = ("PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL")
 
 _ENDPOINT = re.compile(
-    rf"\[?(?P<host>{OWN_ADDRESS}|(?:[0-9a-zA-Z%._:-]|{MARK})*)\]?"
+    rf"\[?(?P<host>(?:[0-9a-zA-Z%._:-]|{MARK}|{OWN_ADDRESS})*)\]?"
     rf":(?P<port>-?[0-9]{{1,10}}|[0-9]*{MARK}[0-9]*)"
 )
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from listenerlab.networks.cluster import Cluster
 from listenerlab.trace import Address, Origin, Place, Unknown
 
 
@@ -92,9 +93,11 @@ class Program:
 class Layout(NamedTuple):
     """`kind` is a key of `networks.KINDS`. `subnets` are by name, for a kind that has them.
 
-    Unless it is `whole`, servers may run there that the input does not show.
+    Unless it is `whole`, servers may run there that the input does not show. Only Kubernetes
+    has a `cluster`.
     """
 
     kind: str
     subnets: Mapping[str, Subnet] = {}
     whole: bool = True
+    cluster: Cluster | None = None

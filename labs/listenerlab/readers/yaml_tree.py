@@ -75,12 +75,21 @@ def as_yaml(data: bytes, name: str) -> str:
 @lru_cache(maxsize=6)
 def parse_yaml(text: str, name: str) -> list[Tree]:
     """One tree for each document that is not empty. Callers share them, so change none."""
+    return _parse(text, name, "Compose")
+
+
+def parse_manifest(text: str, name: str) -> list[Tree]:
+    """As Helm and kubectl read YAML, where the last value of a repeated key counts."""
+    return _parse(text, name, "kubectl")
+
+
+def _parse(text: str, name: str, reader: str) -> list[Tree]:
     for pattern, what in _PASTED.items():
         if match := re.search(pattern, text):
             line = text.count("\n", 0, match.end()) + 1
-            raise BadInput(f"{name}:{line}: {what}, which Compose cannot read.", "Take it out.")
+            raise BadInput(f"{name}:{line}: {what}, which {reader} cannot read.", "Take it out.")
     try:
-        return _Builder(_events(text), name).documents()
+        return _Builder(_events(text), name, reader == "Compose").documents()
     except yaml.MarkedYAMLError as error:
         # Not str(error), which quotes the line, and the line may hold a password.
         mark = error.problem_mark or error.context_mark
@@ -112,8 +121,9 @@ def _events(text: str) -> Iterator[Any]:
 class _Builder:
     """Works from the parser's events, so that it can stop before a file does any harm."""
 
-    def __init__(self, events: Iterator[Any], name: str) -> None:
+    def __init__(self, events: Iterator[Any], name: str, strict: bool = True) -> None:
         self.events = events
+        self.strict = strict
         self.name = name
         self.anchors: dict[str, Tree] = {}
         self.size = 0
@@ -150,7 +160,8 @@ class _Builder:
             self._grow(1, depth, at)
             while not isinstance(child := next(self.events), yaml.CollectionEndEvent):
                 children.append(self._node(child, depth + 1))
-            value = children if isinstance(event, yaml.SequenceStartEvent) else _mapping(children)
+            is_list = isinstance(event, yaml.SequenceStartEvent)
+            value = children if is_list else _mapping(children, self.strict)
             end: Any = child.end_mark
             at = at._replace(last_line=end.line + 1, end_column=end.column)
         height = max(each.depth for each in children) + 1 if children else 0
@@ -162,13 +173,13 @@ class _Builder:
     def _grow(self, size: int, depth: int, at: Origin) -> None:
         self.size += size
         if depth > MAX_DEPTH:
-            raise BadInput(f"{at}: nested more than {MAX_DEPTH} deep.", "Give a Compose file.")
+            raise BadInput(f"{at}: nested more than {MAX_DEPTH} deep.", "Give a Compose file or a manifest.")
         if self.size > MAX_NODES:
             cause = f"{at}: with its aliases written out, it has over {MAX_NODES:,} values."
-            raise BadInput(cause, "Give a Compose file.")
+            raise BadInput(cause, "Give a Compose file or a manifest.")
 
 
-def _mapping(children: list[Tree]) -> dict[str, Tree]:
+def _mapping(children: list[Tree], strict: bool) -> dict[str, Tree]:
     own: dict[str, Tree] = {}
     merged: dict[str, Tree] = {}
     for key, tree in zip(children[::2], children[1::2], strict=True):
@@ -177,7 +188,7 @@ def _mapping(children: list[Tree]) -> dict[str, Tree]:
         if key.value == "<<":
             for source in tree.value if isinstance(tree.value, list) else [tree]:
                 merged = source.mapping | merged
-        elif key.value in own:
+        elif strict and key.value in own:
             cause = f"{key.origin}: this key is already set on line {own[key.value].origin.line}."
             raise BadInput(cause, "Compose refuses a repeated key. Keep one.")
         else:

@@ -30,6 +30,15 @@ class Place(NamedTuple):
         """In a container that is not in the file yet, and would join this network."""
         return Place("network", name)
 
+    @staticmethod
+    def pod(namespace: str) -> "Place":
+        """In a pod that is not in the manifests, and would run in this namespace."""
+        return Place("pod", namespace)
+
+    @property
+    def is_pod(self) -> bool:
+        return self.kind == "pod"
+
     @property
     def is_service(self) -> bool:
         return self.kind == "service"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 MARK = r"<\$\(?([\w.-]+)\)?>"
 """The pattern of an unset or computed part, for a parser that has to step over one."""
 
-OWN_ADDRESS = r"<address of [\w.-]+>"
-"""The pattern of a container's own IP address, which some images put in a listener."""
+OWN_ADDRESS = r"<(?:address|node|balancer|name) of [\w.-]+>"
+"""The pattern of an address or a name that Docker or Kubernetes will give, in a listener."""
 
 _IN_A_SETTING = re.compile(MARK)
 
@@ -22,6 +22,13 @@ class Gap(Enum):
     MACHINE_ADDRESS = "<this machine's address>"
     CONTAINER_ID = "<container id of {}>"
     CONTAINER_ADDRESS = "<address of {}>"
+    NODE_ADDRESS = "<node of {}>"
+    BALANCER = "<balancer of {}>"
+    NODE_PORT = "<node port of {}>"
+    POD_NAME = "<name of {}>"
+
+
+_OF_A_HOST = [gap for gap in Gap if gap not in (Gap.UNSET, Gap.COMPUTED)]
 
 
 class Unknown(NamedTuple):
@@ -49,7 +56,7 @@ class Unknown(NamedTuple):
         """The same for a host, which may also be a name that only a running machine knows."""
         if "<" not in host:
             return None
-        for gap in (Gap.MACHINE_NAME, Gap.MACHINE_ADDRESS, Gap.CONTAINER_ID, Gap.CONTAINER_ADDRESS):
+        for gap in _OF_A_HOST:
             if match := re.search(gap.value.format("(?P<name>.*)"), host):
                 return Unknown(gap, match.groupdict().get("name", ""))
         return Unknown.within(host)
@@ -72,3 +79,13 @@ def computed(source: str) -> str:
 def address_of(container: str) -> str:
     """What stands in a text for the IP address that Docker will give a container."""
     return str(Unknown(Gap.CONTAINER_ADDRESS, container))
+
+
+def node_of(pod: str) -> str:
+    """What stands in a text for the address of the Kubernetes node that a pod will run on."""
+    return str(Unknown(Gap.NODE_ADDRESS, pod))
+
+
+def balancer_of(service: str) -> str:
+    """What stands in a text for the address that a LoadBalancer Service will be given."""
+    return str(Unknown(Gap.BALANCER, service))

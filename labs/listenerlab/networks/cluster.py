@@ -1,0 +1,127 @@
+"""What manifests say about a Kubernetes cluster's network: its pods, and the ways to them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from listenerlab.trace import Origin
+
+DOMAIN = "cluster.local"
+NODE_PORTS = range(30000, 32768)
+PODS = "cluster"
+"""The one subnet that every pod is on."""
+
+
+class Pod(NamedTuple):
+    """`name` is that of the Program whose interfaces the pod's other containers share.
+
+    `hostname` is what the pod calls itself. With a `subdomain`, the Service of that name gives it a
+    name in DNS. `ports` are its containers' named ports, and `host_ports` lead from its node to it.
+    `searches` end a short name in turn; with none, it has no cluster DNS, and with None, DNS that
+    the manifest does not show. `open_ports` are those that its NetworkPolicies leave open to all,
+    and None if it has no such policy. A pod that stands `alone` shares no node with its like.
+    """
+
+    name: str
+    namespace: str
+    labels: Mapping[str, str]
+    hostname: str
+    subdomain: str = ""
+    workload: str = ""
+    ordinal: int | None = None
+    ports: Mapping[str, int] = {}
+    host_ports: Mapping[int, int] = {}
+    host_network: bool = False
+    searches: tuple[str, ...] | None = ()
+    open_ports: tuple[range, ...] | None = None
+    alone: bool = False
+
+    @property
+    def full_name(self) -> str:
+        """What Java takes for the machine's name, and so what an empty host advertises."""
+        tail = f".{self.subdomain}.{self.namespace}.svc.{DOMAIN}" if self.subdomain else ""
+        return self.hostname + tail
+
+
+class ServicePort(NamedTuple):
+    """`target` is a number, or the name of a container's port. Kubernetes picks a missing node port."""
+
+    port: int
+    target: int | str
+    origin: Origin
+    node_port: int | None = None
+    name: str = ""
+
+
+class KubeService(NamedTuple):
+    """A Kubernetes Service. `type` is as in the manifest, or `Headless`.
+
+    With no `selector`, somebody else lists its endpoints. Of a balancer's addresses, some are
+    `given` to it already, and others only `wanted`. A `local` one leads only to pods on the node
+    that is dialled.
+    """
+
+    name: str
+    namespace: str
+    type: str
+    selector: Mapping[str, str]
+    ports: tuple[ServicePort, ...]
+    origin: Origin
+    cluster_ip: str = ""
+    external_name: str = ""
+    given: tuple[str, ...] = ()
+    wanted: tuple[str, ...] = ()
+    publishes_not_ready: bool = False
+    local: bool = False
+
+    @property
+    def key(self) -> str:
+        """`balancer_of(key)` stands for its balancer's address."""
+        return f"{self.name}.{self.namespace}"
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.key}.svc.{DOMAIN}"
+
+    @property
+    def has_node_ports(self) -> bool:
+        return self.type in ("NodePort", "LoadBalancer")
+
+    def selects(self, pod: Pod) -> bool:
+        return (
+            pod.namespace == self.namespace
+            and bool(self.selector)
+            and self.selector.items() <= pod.labels.items()
+        )
+
+
+class Route(NamedTuple):
+    """A host name that an Ingress or the like sends to the port of a Service, known by its key.
+
+    Unless TLS `passes_through` on port 443, the controller speaks HTTP.
+    """
+
+    host: str
+    service: str
+    port: int | str
+    passes_through: bool
+    origin: Origin
+
+
+class Forward(NamedTuple):
+    """`kubectl port-forward`, from a `local` port to one of these pods, each with its port."""
+
+    local: int
+    target: str
+    ends: tuple[tuple[str, int], ...]
+
+
+class Cluster(NamedTuple):
+    pods: tuple[Pod, ...] = ()
+    services: tuple[KubeService, ...] = ()
+    routes: tuple[Route, ...] = ()
+    forwards: tuple[Forward, ...] = ()
+
+
+def searches_in(namespace: str) -> tuple[str, ...]:
+    """The `search` line of a pod's resolv.conf."""
+    return f"{namespace}.svc.{DOMAIN}", f"svc.{DOMAIN}", DOMAIN

@@ -1,0 +1,1 @@
+"""Kubernetes manifests, as pods and Services. `assembly.assemble` is the way in."""
