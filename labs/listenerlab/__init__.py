@@ -17,6 +17,7 @@ from listenerlab.trace import Outcome, Trace
 
 if TYPE_CHECKING:
     from listenerlab.lessons.lesson import Lesson
+    from listenerlab.stack.kubernetes.cluster import Kubernetes
     from listenerlab.stack.lifecycle import Stack
     from listenerlab.views.capture import Capture
     from listenerlab.views.cluster_widget import ClusterWidget
@@ -30,6 +31,7 @@ __all__ = [
     "Capture",
     "ClusterWidget",
     "Incident",
+    "Kubernetes",
     "LabError",
     "Lesson",
     "ListenerWidget",
@@ -44,6 +46,7 @@ _LAZY = {
     "Capture": "views.capture",
     "Incident": "workshop.incident",
     "ClusterWidget": "views.cluster_widget",
+    "Kubernetes": "stack.kubernetes.cluster",
     "Lesson": "lessons.lesson",
     "Stack": "stack.lifecycle",
     "ListenerWidget": "views.listener_widget",

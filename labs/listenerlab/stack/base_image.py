@@ -24,7 +24,7 @@ _LEAN = (
     "'path-exclude=/usr/share/doc/*' 'path-exclude=/usr/share/locale/*' "
     "'path-exclude=/usr/share/man/*' 'path-include=/usr/share/man/man[1-9]'"
 )
-_NO_APT = (
+NO_APT = (
     "apt needs the network from inside a container. Behind a proxy, set HTTP_PROXY and "
     f"HTTPS_PROXY, or `proxies` in Docker's config.json. For a mirror, set {DEBIAN_MIRROR}. "
     f"With no network, use `{RUN} kit load`."
@@ -41,7 +41,7 @@ def ensure(engine: Engine) -> Image:
     if not (pulled := _debian(engine)):
         return _bootstrap(engine)
     trial.check(engine, pulled)  # before the minutes that a build takes, not after them
-    variables, network = _through_the_proxy(engine)
+    variables, network = through_the_proxy(engine)
     return layers.build(
         engine,
         _tag(),
@@ -51,7 +51,7 @@ def ensure(engine: Engine) -> Image:
         title="Adding Debian's packages to the base image",
         variables={**variables, "MIRROR": os.environ.get(DEBIAN_MIRROR, "")},
         network=network,
-        remedy=_NO_APT,
+        remedy=NO_APT,
     )
 
 
@@ -81,7 +81,7 @@ def _debian(engine: Engine) -> Image | None:
         ) from error
 
 
-def _through_the_proxy(engine: Engine) -> tuple[dict[str, str], str | None]:
+def through_the_proxy(engine: Engine) -> tuple[dict[str, str], str | None]:
     """The variables and the network with which apt, in a build, reaches the reader's proxy."""
     configured = engine.configured_proxy
     variables = dict(configured or proxy.from_the_environment())
@@ -102,18 +102,23 @@ def _through_the_proxy(engine: Engine) -> tuple[dict[str, str], str | None]:
     return variables, network
 
 
+def mmdebstrap(options: list[str], target: Path, purpose: str) -> list[str | Path]:
+    """The command that takes Debian's packages from a mirror, with no image to start from."""
+    needed = {"mmdebstrap": "mmdebstrap debian-archive-keyring"}
+    debian.install(needed, f"{purpose}, since no image registry answers")
+    # On a Debian of the same release, use the mirror that the machine uses.
+    sources = Path("/etc/apt/sources.list.d/debian.sources")
+    own = str(sources) if sources.exists() and _SUITE in sources.read_text() else ""
+    mirror = os.environ.get(DEBIAN_MIRROR) or own
+    return ["mmdebstrap", *options, _SUITE, target, *filter(None, [mirror])]
+
+
 def _bootstrap(engine: Engine) -> Image:
     if os.environ.get(BASE_IMAGE):
         raise BadInput(
             f"{BASE_IMAGE} is set, but the private engine has no route to any registry.",
             f"Unset it. The base is built from Debian's packages, whose mirror is {DEBIAN_MIRROR}.",
         )
-    purpose = "to build the base image, since no image registry answers"
-    debian.install({"mmdebstrap": "mmdebstrap debian-archive-keyring"}, purpose)
-    # On a Debian of the same release, use the mirror that the machine uses.
-    sources = Path("/etc/apt/sources.list.d/debian.sources")
-    own = str(sources) if sources.exists() and _SUITE in sources.read_text() else ""
-    mirror = os.environ.get(DEBIAN_MIRROR) or own
     options = [
         "--variant=essential",
         f"--include={','.join(_PACKAGES.read_text().split())}",
@@ -121,7 +126,7 @@ def _bootstrap(engine: Engine) -> Image:
         f'--extract-hook=printf "%s\\n" {_LEAN} > "$1/etc/dpkg/dpkg.cfg.d/lean"',
     ]
     archive = CACHE / "base.tar"  # The images' lock makes it ours, whatever was killed before.
-    command: list[str | Path] = ["mmdebstrap", *options, _SUITE, archive, *filter(None, [mirror])]
+    command = mmdebstrap(options, archive, "to build the base image")
     try:
         with progress.step("Building the base image from Debian's packages"):
             online(command, timeout=1800, env=proxy.from_the_environment(), nice=0)

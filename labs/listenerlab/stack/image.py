@@ -16,6 +16,7 @@ from listenerlab.errors import BadInput
 from listenerlab.stack import base_image, clients, jars, layers, locks, packages, progress
 from listenerlab.stack.downloads import Download, NotDownloaded, online
 from listenerlab.stack.engine import Engine, translated
+from listenerlab.stack.kubernetes import programs
 from listenerlab.stack.layers import FINGERPRINT, Inputs, Installed
 from listenerlab.stack.layers import RECIPES as RECIPES
 from listenerlab.stack.layers import REPOSITORY as REPOSITORY
@@ -26,7 +27,8 @@ DEFAULT = f"kafka-{jars.KAFKA_VERSION}"
 ZOOKEEPER = f"kafka-{jars.ZOOKEEPER_KAFKA_VERSION}"
 SPARK = "spark"
 CLIENTS = "clients"
-TAGS = (DEFAULT, ZOOKEEPER, SPARK, CLIENTS)
+KUBERNETES = "kubernetes"
+TAGS = (DEFAULT, ZOOKEEPER, SPARK, CLIENTS, KUBERNETES)
 
 _TUNING: tuple[str, Inputs] = ("tuned.Dockerfile", {"lab-train": RECIPES / "lab-train"})
 
@@ -108,11 +110,15 @@ def _finish(engine: Engine, tag: str, parent: Image) -> None:
         # Up here, it also reaches a runtime that came in an earlier release's kit.
         "site-packages/truststore": Installed("truststore"),
     }
-    layers.build(engine, tag, parent, "Dockerfile", ours)
+    if tag == KUBERNETES:
+        node = {f"node/{part}": programs.NODE / part for part in ("bin", "etc")}
+        layers.build(engine, tag, parent, "node.Dockerfile", {**ours, **node})
+    else:
+        layers.build(engine, tag, parent, "Dockerfile", ours)
 
 
 def _tuned(engine: Engine, tag: str, runtime: Image, *, in_the_background: bool = False) -> Image:
-    if tag in (SPARK, CLIENTS):  # One runs no broker, and the other is built on a tuned layer.
+    if tag in (SPARK, CLIENTS, KUBERNETES):  # Spark runs no broker. The rest are on a tuned layer.
         return runtime
     title = "" if in_the_background else f"Tuning Kafka {tag.removeprefix('kafka-')}"
     return layers.build(
@@ -138,9 +144,12 @@ def _runtime(engine: Engine, tag: str) -> Image:
         recipe, title, inputs = "spark.Dockerfile", "Spark", _spark(engine)
         below = partial(_runtime, engine, DEFAULT)
         parent = layers.existing(engine, f"runtime-{DEFAULT}")
-    elif tag == CLIENTS:
-        recipe, title = "clients.Dockerfile", "the clients"
-        inputs = clients.for_the_image(engine.machine)
+    elif tag in (CLIENTS, KUBERNETES):
+        recipe = f"{tag}.Dockerfile"
+        if tag == CLIENTS:
+            title, inputs = "the clients", clients.for_the_image(engine.machine)
+        else:
+            title, inputs = "Kubernetes", programs.for_the_image(engine, partial(_base, engine))
         below = partial(_tuned_default, engine)
         parent = layers.existing(engine, f"tuned-{DEFAULT}")
     else:

@@ -72,7 +72,10 @@ class Job:
         place: str,
         command: str | Sequence[str],
         timeout: float,
+        through: Sequence[str] = (),
     ) -> None:
+        """`through` is a command of `container` that runs another at `place`, such as a pod."""
+        self._through = through
         self._api = engine.client.api
         self._container = container
         self._place = place
@@ -86,7 +89,7 @@ class Job:
         wrapper = f'echo $$ > {self._pid_file}; exec timeout --kill-after=8 {timeout} "$@"'
         argv = ["sh", "-c", wrapper, "-", "bash", "-o", "pipefail", "-c", self._command]
         with translated():
-            self._id = self._api.exec_create(container.id, argv)["Id"]
+            self._id = self._api.exec_create(container.id, [*through, *argv])["Id"]
             stream = self._api.exec_start(self._id, stream=True, demux=True)
         self._reader = threading.Thread(target=self._read, args=(stream,), daemon=True)
         self._reader.start()
@@ -130,7 +133,7 @@ class Job:
             script = 'until [ -s "$1" ]; do sleep .01; done; kill -s "$2" -- "-$(cat "$1")"'
             argv = ["timeout", "5", "bash", "-c", script, "-", self._pid_file, signal]
             with translated():
-                self._container.exec_run(argv)
+                self._container.exec_run([*self._through, *argv])
         return self.wait()
 
     def wait(self) -> Result:

@@ -55,10 +55,17 @@ def go_on_in_the_background(found: engine.Engine) -> None:
     threading.Thread(target=tune, daemon=True).start()
 
 
-def set_up(*, spark: bool = True, clients: bool = True, site: bool = False) -> engine.Engine:
-    """All that the chapters need, and with `site` all that the site and the tests need too."""
+def set_up(
+    *, spark: bool = True, clients: bool = True, kubernetes: bool = False, site: bool = False
+) -> engine.Engine:
+    """All that the chapters need, and with `site` all that the site and the tests need too.
+
+    Kubernetes is large and serves one chapter, so it is prepared only if it is asked for.
+    """
     found = _usable_engine()
     tags = [image.DEFAULT, image.ZOOKEEPER, *([image.SPARK] if spark else [])]
+    if kubernetes:
+        tags.append(image.KUBERNETES)
 
     def with_the_clients() -> None:
         try:

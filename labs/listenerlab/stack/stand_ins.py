@@ -38,6 +38,11 @@ def image_tag(service: Service) -> str | None:
     return None
 
 
+def tools() -> list[str]:
+    """The names of the images, other than Kafka's, that the lab's image stands in for."""
+    return [f"{repository}:{tag}" for repository, tag in _TOOLS]
+
+
 def entrypoint(service: Service) -> list[str]:
     """What the service's own image would put in front of its `command`."""
     if service.get("entrypoint") is not None:

@@ -9,7 +9,7 @@ from listenerlab.stack.paths import CACHE, ROOT
 from listenerlab.workshop import archive
 
 # These only fetch or build other downloads, are large and in an image already, or serve the tests.
-_LEFT_OUT = ("go", "maven", "node-linux", "nodejs", "test-*", "uv", "wheels")
+_LEFT_OUT = ("go", "kubernetes-*", "maven", "node-linux", "nodejs", "test-*", "uv", "wheels")
 
 
 def wheels() -> downloads.Download:
@@ -36,6 +36,7 @@ def save(found: engine.Engine, path: Path) -> None:
     """Write a kit from a machine that has been set up."""
     folder = wheels().fetch()
     setup.set_up_the_clients(found)  # Set-up only warns if it cannot get them.
+    image.build_all(found, [image.KUBERNETES])
     for what_an_attendee_may_lack in (tools.COMPOSE, tools.JAVA):
         what_an_attendee_may_lack.fetch()
     with progress.step(f"Writing {path.name}"), engine.translated():
