@@ -173,7 +173,9 @@ class _Builder:
     def _grow(self, size: int, depth: int, at: Origin) -> None:
         self.size += size
         if depth > MAX_DEPTH:
-            raise BadInput(f"{at}: nested more than {MAX_DEPTH} deep.", "Give a Compose file or a manifest.")
+            raise BadInput(
+                f"{at}: nested more than {MAX_DEPTH} deep.", "Give a Compose file or a manifest."
+            )
         if self.size > MAX_NODES:
             cause = f"{at}: with its aliases written out, it has over {MAX_NODES:,} values."
             raise BadInput(cause, "Give a Compose file or a manifest.")

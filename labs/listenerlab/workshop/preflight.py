@@ -10,6 +10,7 @@ from importlib.metadata import version
 from listenerlab.book import chapters
 from listenerlab.errors import LabError
 from listenerlab.stack import cleanup, compose_file, engine, image, ports, prerequisites
+from listenerlab.stack.kubernetes.cluster import Kubernetes
 from listenerlab.stack.lifecycle import Stack
 from listenerlab.stack.paths import CACHE, COMPOSE
 from listenerlab.stack.prerequisites import GIB
@@ -27,7 +28,9 @@ class Check:
         return f"{'ok' if self.ok else 'FAIL':<5}{self.name:<12}{said}"
 
 
-def checks(*, spark: bool = True, clients: bool = True) -> Iterator[Check]:
+def checks(
+    *, spark: bool = True, clients: bool = True, kubernetes: bool = False
+) -> Iterator[Check]:
     """Set up, and then try everything. One failure hides no other that can still be looked for."""
     ready = _check("Docker", lambda: _docker(spark, clients))
     machine = f"{platform.system()} {platform.release()} {platform.machine()}"
@@ -41,6 +44,8 @@ def checks(*, spark: bool = True, clients: bool = True) -> Iterator[Check]:
         yield _check("Memory", _memory)
         yield _check("Ports", _ports)
         yield _check("Kafka", _round_trip)
+        if kubernetes:
+            yield _check("Kubernetes", _node)
 
 
 def _check(name: str, attempt: Callable[[], str]) -> Check:
@@ -97,3 +102,10 @@ def _round_trip() -> str:
             if not (trip := stack.round_trip(place, bootstrap)).ok:
                 raise LabError(repr(trip), "Send this report to your instructor.")
     return f"up in {seconds:.0f} s; produced and consumed from the host and from a container"
+
+
+def _node() -> str:
+    with Kubernetes() as cluster:
+        cluster.run("pod:default", "getent hosts kubernetes").check()
+        [node] = cluster.get("nodes")
+    return f"{node['status']['nodeInfo']['kubeletVersion']} ran a pod, which found a Service"

@@ -38,7 +38,10 @@ def _service(found: Object) -> KubeService:
     over_tcp = (e for e in spec.get("ports").items if text(e.get("protocol")) in ("", "TCP"))
     balancers = found.tree.get("status").get("loadBalancer").get("ingress").items
     given = [text(each.get(key)) for each in balancers for key in ("ip", "hostname")]
-    wanted = [text(spec.get("loadBalancerIP")), *found.annotations.get(_EXTERNAL_DNS, "").split(",")]
+    wanted = [
+        text(spec.get("loadBalancerIP")),
+        *found.annotations.get(_EXTERNAL_DNS, "").split(","),
+    ]
     return KubeService(
         found.name,
         found.namespace,
@@ -62,7 +65,9 @@ def _hosts(written: list[str]) -> tuple[str, ...]:
 def _port(tree: Tree, kind: str) -> ServicePort:
     own, node_port = number(tree.get("port")), number(tree.get("nodePort"), 0)
     if node_port and kind == "ClusterIP":
-        cause = f"{tree.get('nodePort').origin}: Kubernetes refuses nodePort in a ClusterIP Service."
+        cause = (
+            f"{tree.get('nodePort').origin}: Kubernetes refuses nodePort in a ClusterIP Service."
+        )
         raise BadInput(cause, "Add `type: NodePort` to the Service.")
     target = port(tree.get("targetPort"), own) or own
     return ServicePort(own, target, tree.origin, node_port or None, text(tree.get("name")))

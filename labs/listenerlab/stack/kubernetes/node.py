@@ -68,7 +68,8 @@ class Node:
         """Whether the command succeeded, with its output if so and its complaint if not."""
         container = containers.find(self.engine, NODE, STACK, running=True)
         with translated():
-            status, (out, err) = container.exec_run(["timeout", str(timeout), *command], demux=True)
+            ran: Any = container.exec_run(["timeout", str(timeout), *command], demux=True)
+        status, (out, err) = ran
         said = (out or b"") + (err or b"" if status else b"")
         return status == 0, said.decode(errors="replace")
 

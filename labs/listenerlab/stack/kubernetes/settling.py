@@ -227,7 +227,7 @@ def _is_ready(pod: Resource) -> bool:
 
 
 def _selects(service: Resource, pod: Resource) -> bool:
-    return (
+    return bool(
         pod["metadata"]["namespace"] == service["metadata"]["namespace"]
         and pod["metadata"].get("labels", {}).items() >= service["spec"]["selector"].items()
         and pod["status"]["phase"] == "Running"
