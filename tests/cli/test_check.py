@@ -64,7 +64,7 @@ def test_the_whole_report_as_json():
 @pytest.mark.parametrize(
     ("text", "arguments", "words"),
     [
-        ("apiVersion: apps/v1\nkind: StatefulSet\n", [], "stdin:1: this is a Kubernetes manifest"),
+        ("apiVersion: apps/v1\nkind: StatefulSet\n", [], "stdin:1: this StatefulSet has no name"),
         (SOUND, ["--from", "host"], "--bootstrap"),
         (
             SOUND,

@@ -156,7 +156,7 @@ EXTENDING = "services:\n  a: {extends: b}\n  b: {extends: a}\n"
         ("# Notes\n\nSee the wiki.\n", ":1: "),
         (
             "---\napiVersion: v1\nkind: ConfigMap\ndata:\n  a: |\n    node.id=1\n",
-            ":2: this is a Kubernetes",
+            ":2: this ConfigMap has no name",
         ),
         ("# client\nbootstrap.servers=a:1\n", ":2: these are a client's settings"),
         (compose(app=APP), ":2: none of the services is a Kafka broker"),

@@ -115,6 +115,7 @@ OF_A_CONNECTION = {
         observed="has a certificate that does not cover that name ({detail})",
         remedy="{other_name}Issue a certificate whose subjectAltName has {host} as well as the "
         "present names. Then reload the broker's keystore with kafka-configs.sh, or restart it.",
+        predicted="the certificate of {broker} does not cover {host}",
     ),
     Cause.EXPIRED: Wording(
         observed="has a certificate, or a CA above it, that is out of date ({detail})",

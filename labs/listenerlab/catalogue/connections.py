@@ -5,10 +5,15 @@ from listenerlab.catalogue.problem import Rule
 LISTENER_UNUSABLE = Rule(
     "listener-unusable",
     when="A listener works from no place outside the broker's own container, and is needed: no "
-    "other listener works, or it is the only way in for the host.",
+    "other listener works, or it is the only way in for the host. In Kubernetes, it is also one "
+    "that is opened to clients outside the cluster, and fails from there.",
     remedy="Advertise the address at which its clients reach it.",
 )
 WORKS_NOWHERE = LISTENER_UNUSABLE.says("Listener {name} works from no place. From {place}: {why}")
+OPENED_AND_FAILS = LISTENER_UNUSABLE.says(
+    "Listener {name} is opened to {place}, and fails from there. {why}",
+    "Give each broker a Service of its own, and advertise the address that leads to it.",
+)
 
 CLIENT_FAILS = Rule(
     "client-fails",

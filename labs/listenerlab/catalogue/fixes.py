@@ -33,6 +33,16 @@ BOOTSTRAP = "Bootstrap at {addresses}"
 SCHEME = "Start each address with {protocol}://"
 DEFINE = "Define {host}"
 
+# In Kubernetes
+UNLINK = "Give the pod no variables for Services"
+MOVE_DOWN = "Move {setting} below {name}"
+POD_NAME = "Take the pod's name from the downward API"
+PARALLEL = "Start the pods together. A StatefulSet that exists has to be made again for this"
+PUBLISH_EARLY = "Let Service {service} lead to pods that are not ready yet"
+FULL_NAME = "Advertise {name} under its full name"
+AT_NODE_PORTS = "Advertise {name} at a node, on a node port that leads to that broker alone"
+LISTENER_FOR_NODE_PORT = "Lead the NodePort to a new listener {name}, which advertises a node"
+
 # To clear a warning
 LOWER_FACTOR = "Set it to {factor}"
 

@@ -5,6 +5,7 @@ CERTIFICATES_UNCHECKED = "certificates are not checked"
 CREDENTIALS_UNCHECKED = "credentials are not checked"
 BROKER_LIST = "{brokers} on listener {listener}"
 RIGHT_BROKER = "it is broker {id}"
+NAME_MAY_BE_MISSING = "only the running cluster knows if the certificate of {broker} covers {host}"
 
 # Verdicts
 ALL_WELL = "Every broker answers at the address that {listener} advertises."

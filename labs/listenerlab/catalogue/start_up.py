@@ -107,3 +107,63 @@ REPEATED_ENDPOINT = Rule(
 SAME_ADDRESS = REPEATED_ENDPOINT.says(
     "{other} advertises {address} too, so whichever registers second exits."
 )
+
+SERVICE_LINK = Rule(
+    "service-link",
+    when="Kubernetes gives a pod variables for each Service in its namespace, such as KAFKA_PORT "
+    "for one called kafka, and the image takes them for Kafka's settings.",
+    remedy="Set `enableServiceLinks: false` in the pod's spec, or rename the Service.",
+    words=("port is deprecated", "for configuration port: Not a number"),
+)
+_LINK = "Service {service} makes Kubernetes set {variable}=tcp://... in the pod"
+LINK_REFUSED = SERVICE_LINK.says(_LINK + ", and the image exits when it sees that variable.")
+LINK_IS_NO_PORT = SERVICE_LINK.says(_LINK + ", and the broker expects a number there.")
+LINK_DROPS_DEFAULTS = SERVICE_LINK.says(
+    _LINK + ". With any such variable, the image drops its default settings."
+)
+
+UNEXPANDED = Rule(
+    "unexpanded-variable",
+    when="In a pod's `env`, Kubernetes fills in only $(NAME), and only if NAME is defined above. "
+    "Kafka gets anything else as it is written.",
+    remedy="Define the variable higher up in `env`, and write it as $(NAME).",
+)
+DEFINED_LATER = UNEXPANDED.says(
+    "Kafka gets {written} in {setting} as it is written. Kubernetes fills it in only within `env`, "
+    "and only below the entry of {name}.",
+    "List {name} in `env`, and {setting} below it.",
+)
+UNDEFINED = UNEXPANDED.says(
+    "Kafka gets {written} in {setting} as it is written, because `env` does not define {name}.",
+    "Define {name} in `env`, above {setting}.",
+)
+NOT_A_SHELL = UNEXPANDED.says(
+    "Kafka gets {written} in {setting} as it is written, because no shell reads the value.",
+    "Define a variable above it in `env` and write $(NAME), or export {setting} in the command.",
+)
+
+MISSING_KEY = Rule(
+    "missing-key",
+    when="A variable refers to a key that its ConfigMap or Secret does not have, so the kubelet "
+    "does not start the container.",
+    remedy="Correct the key, or add it.",
+    words=("CreateContainerConfigError",),
+)
+KEY_MISSING = MISSING_KEY.says("{source} has no key {key}.")
+
+NEVER_READY = Rule(
+    "never-ready",
+    when="A pod's probe waits for the broker, the broker waits for a quorum, and the quorum waits "
+    "for the pod to be ready.",
+    remedy="Set `podManagementPolicy: Parallel` in the StatefulSet, and "
+    "`publishNotReadyAddresses: true` in the Service of the voters.",
+    words=("unable to register with the controller quorum",),
+)
+WAITS_FOR_LATER_PODS = NEVER_READY.says(
+    "This probe passes only with a quorum, and the other voters are made only once it passes.",
+    "Set `podManagementPolicy: Parallel`. A StatefulSet that exists has to be made again for that.",
+)
+VOTERS_HIDDEN = NEVER_READY.says(
+    "This probe passes only with a quorum, and the Service in {key} leads only to ready pods.",
+    "Set `publishNotReadyAddresses: true` in that Service.",
+)

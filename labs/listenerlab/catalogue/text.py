@@ -8,7 +8,8 @@ from listenerlab.trace import HOST, REMOTE, Place
 _SECRET = re.compile(r"(?is)(=|passw|secret|token|jaas|credential|(?<=://)(?=[^/@]*@)).+")
 # A host may be called anything, but `password:1234` is no address.
 _HOST = (
-    r"(?:[\w.-]|<?\$\{?\w++(?::?-[\w.-]*+)?[}>]?|\[[0-9a-f:]+\])*+(?<!password)(?<!secret)(?<!pass)"
+    r"(?:[\w.-]|\$\(\w++\)|<?\$\{?\w++(?::?-[\w.-]*+)?[}>]?|\[[0-9a-f:]+\])*+"
+    r"(?<!password)(?<!secret)(?<!pass)"
 )
 _PORT = r"(?:[0-9]{1,5}|<?\$\{?\w+(?::?-[0-9]*)?[}>]?)"
 _PROTOCOL = r"(?:SASL_)?(?:PLAINTEXT|SSL)"

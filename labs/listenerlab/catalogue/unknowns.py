@@ -26,6 +26,7 @@ OPEN_LISTENER = Rule(
     remedy="Pass --host-address if it is the host's, or run `listenerlab doctor` from a client.",
 )
 LISTENER_OPEN = OPEN_LISTENER.says("Listener {name} is not known to work from any place. {why}")
+OPENED_UNSURE = OPEN_LISTENER.says("Listener {name} is opened to {place}, and may not work. {why}")
 
 OPEN_CLIENT = Rule(
     "client-open",
@@ -40,6 +41,9 @@ UNREAD_FILE = Rule(
     remedy="Put that file in place.",
 )
 FILE_UNREAD = UNREAD_FILE.says("Cannot read {file}.")
+NOT_IN_THE_INPUT = UNREAD_FILE.says(
+    "Its variables come from {source}, which is not in the input.", "Give that manifest too."
+)
 INSIDE_THE_CONTAINER = "{path}, which is inside the container"
 
 EDITING_COMMAND = Rule(

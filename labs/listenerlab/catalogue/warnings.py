@@ -48,6 +48,22 @@ PORT_FAILS = USELESS_PORT.says("From the host, {address} leads to {name}. {why}"
 PORT_UNBOUND = USELESS_PORT.says(
     "The host has no way in: its port {outer} leads to port {inner}, which no listener binds."
 )
+OPENED_IN_VAIN = USELESS_PORT.says(
+    "Listener {name} is opened to {place}, and is not known to work from there. {why}",
+    "If nobody outside needs it, make its Service a ClusterIP.",
+)
+SERVICE_LEADS_NOWHERE = USELESS_PORT.says(
+    "Port {port} of Service {service} leads to no listener: {detail}.",
+    "Make its targetPort a port that a listener binds.",
+)
+
+ONE_NAMESPACE = Rule(
+    "short-name",
+    when="A listener advertises a name without its namespace, which only pods in that namespace "
+    "can resolve.",
+    remedy="Advertise the full name, which ends in .NAMESPACE.svc.cluster.local.",
+)
+SHORT_NAME = ONE_NAMESPACE.says("Listener {name} works only in namespace {namespace}. {why}")
 
 SPARE_LISTENER = Rule(
     "spare-listener",

@@ -65,6 +65,8 @@ def narrowed(at: Origin, subject: str, texts: Mapping[str, str]) -> int:
     """Of an entry's lines, the one that holds `subject`: a listener's name, or some other text."""
     if subject and at.line < _last_line(at):
         lines = _lines(texts[at.file])[at.line - 1 : _last_line(at)]
+        if re.search(r"\bname: ", lines[0]) and len(lines) == 2:  # an item of a pod's `env`
+            return at.line + 1
         for ending in ("://", ":", r"(?![\w-])"):
             pattern = re.compile(rf"(?i)(?<![\w-]){re.escape(subject)}{ending}")
             for number, line in enumerate(lines, at.line):

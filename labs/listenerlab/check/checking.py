@@ -149,7 +149,7 @@ class Checker:
             yield assumptions.DOCKERS_DIFFER if dockers_differ else assumptions.EITHER_DOCKER
         yield from deployment.notes
         if world.host_address:
-            yield assumptions.HOST_ADDRESS.format(address=world.host_address)
+            yield world.network.host_assumption.format(address=world.host_address)
         for node in world.nodes.values():
             if not (node.broker.version or node.broker.is_redpanda or node.broker.opaque):
                 major, minor, _ = node.config.version

@@ -106,6 +106,9 @@ class Gatherer:
         remedy = problem.remedy or problem.rule.remedy
         if not fix and problem.rule is connections.CLIENT_FAILS and not problem.remedy:
             remedy = way_out(self.found, problem) or remedy
+        if problem.severity == "cannot-tell" and "kubectl" not in remedy:
+            asked = self._world.network.would_tell(deployment.services[problem.service])
+            remedy = f"{remedy} {asked}".strip()
         if fix and any(deployment.inputs.formats.get(e.file) == "inspect" for e in fix.hunks):
             remedy, fix = _without_a_file(fix), None
         return Finding(

@@ -14,13 +14,18 @@ if TYPE_CHECKING:
     from listenerlab.deployment import Deployment
     from listenerlab.fixes.fix import Fix
 
-_READING = ("profiles", "kafka_version", "dialect", "docker", "clients")
+_READING = (
+    *("profiles", "kafka_version", "dialect", "docker", "clients"),
+    *("namespace", "port_forwards"),
+)
 
 
 @click.command("check", short_help="Predict from configuration files who can connect.")
 @click.argument("files", metavar="FILE...", nargs=-1)
 @click.option("--each", is_flag=True, help="Find the Kafka files under each path, and check each.")
-@click.option("--from", "place", metavar="PLACE", help="host, remote or service:NAME.")
+@click.option(
+    "--from", "place", metavar="PLACE", help="host, remote, service:NAME or pod:NAMESPACE."
+)
 @click.option("--bootstrap", metavar="HOST:PORT", help="What the client at PLACE dials first.")
 @click.option(
     "--client",
@@ -35,7 +40,17 @@ _READING = ("profiles", "kafka_version", "dialect", "docker", "clients")
     help="What the client speaks. Unless given: PLAINTEXT with --from, or else what each "
     "listener does.",
 )
-@click.option("--host-address", metavar="HOST", help="The broker's machine, as remote sees it.")
+@click.option(
+    "--host-address", metavar="HOST", help="The broker's machine or a node, as remote sees it."
+)
+@click.option(
+    "--port-forward",
+    "port_forwards",
+    metavar="'TARGET PORTS'",
+    multiple=True,
+    help="A kubectl port-forward on the host, such as 'svc/kafka 9092:9092'.",
+)
+@click.option("--namespace", "-n", metavar="NAME", help="Where manifests without one are applied.")
 @click.option("--docker", metavar="KIND", help="What runs the containers: desktop or engine.")
 @click.option("--kafka-version", metavar="X.Y", help="Use this version's rules, whatever the tag.")
 @click.option(
@@ -60,14 +75,16 @@ def command(
 ) -> None:
     """Predict from configuration files who can connect.
 
-    A FILE is a Compose file, a script with `docker run`, a GitHub or GitLab CI file, the output of
-    `docker inspect`, or a broker's server.properties or env file. It is known by its content, and -
-    is standard input. Nothing is run, no connection is made, and only --fix changes a file.
+    A FILE is a Compose file, a Kubernetes manifest or a folder of them, a script with `docker run`,
+    a GitHub or GitLab CI file, the output of `docker inspect`, or a broker's server.properties or
+    env file. It is known by its content, and - is standard input. Nothing is run, no connection is
+    made, and only --fix changes a file.
 
     \b
       listenerlab check compose.yaml
       listenerlab check compose.yaml --from service:app --bootstrap kafka:9092
       listenerlab check server.properties run.sh
+      helm template bus ./chart | listenerlab check -
       listenerlab check --each .
 
     Exit status: 0 all is well, 1 a fault, 2 unusable input, 3 cannot tell (not with --each).
@@ -122,9 +139,10 @@ def _check_usage(files: tuple[str, ...], each: bool, two_formats: bool, options:
         raise BadInput("No file was given.", "Try `listenerlab check compose.yaml`, or --each.")
     if two_formats:
         raise BadInput("--json and --sarif are two formats.", "Choose one.")
-    if each and (options["place"] or options["bootstrap"] or options["clients"] or "-" in files):
+    of_one = ("place", "bootstrap", "clients", "port_forwards")
+    if each and (any(options[name] for name in of_one) or "-" in files):
         raise BadInput(
-            "--from, --bootstrap, --client and standard input are for one project.",
+            "--from, --bootstrap, --client, --port-forward and standard input are for one project.",
             "Leave out --each, and name that project's file.",
         )
 

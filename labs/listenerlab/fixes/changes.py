@@ -35,7 +35,51 @@ class Append(NamedTuple):
     item: str
 
 
-Change = Replace | Remove | Add | Append
+class Reword(NamedTuple):
+    """A listener's entry in a pod's template, whose other parts stay as they are written.
+
+    `suffix` goes after its host, and `after` after all of it.
+    """
+
+    origin: Origin
+    listener: str
+    host: str = ""
+    suffix: str = ""
+    port: str = ""
+    after: str = ""
+
+
+class Put(NamedTuple):
+    """A field of the Kubernetes object that starts `at` this place."""
+
+    at: Origin
+    path: tuple[str | int, ...]
+    value: str
+
+
+class Expose(NamedTuple):
+    """A variable at the top of a container's `env`, from a `field` of the downward API."""
+
+    service: str
+    name: str
+    field: str
+
+
+class MoveDown(NamedTuple):
+    """An entry of a container's `env`, to the end of it."""
+
+    service: str
+    origin: Origin
+
+
+class AddObject(NamedTuple):
+    """A new document, in the file that has the object `beside` it."""
+
+    beside: Origin
+    text: str
+
+
+Change = Replace | Remove | Add | Append | Reword | Put | Expose | MoveDown | AddObject
 
 
 class Plan(NamedTuple):

@@ -19,6 +19,12 @@ _CROWDED = re.compile(r"(?<!\$)\{|=.*=|\"\s*,\s*\"[^\d\"]|\srun\s.*=")
 _OTHER_VALUE = re.compile(
     r"""(?<![\w.-])(?!KAFKA_)[\w.-]++["']?(?:=|: )["']?[^\s"'\[{,}]|[a-z][0-9]|[0-9][a-z]"""
 )
+# A manifest's line in flow style with one variable, one field of the pod or one port, and no more.
+_VARIABLE = re.compile(r"""\s*- \{ ?name: (\w+), value: ("[^"\\]*"|'[^']*'|[^\s,{}]*) ?\}""")
+_OF_THE_POD = re.compile(
+    r"""\s*(- \{name: \w+, )?valueFrom: \{fieldRef: \{fieldPath: [\w./'"\[\]-]+\}+"""
+    r"|\s*(- |ports: \[)\{ ?((name|protocol|port|targetPort|nodePort): [\w-]{1,15},? ?)+\}\]?"
+)
 _COMMENT = re.compile(r"(?<=\s)#.*")
 # In a comment: a word about logging in, or one that is no plain word and no small number.
 _TELLING = re.compile(
@@ -80,6 +86,10 @@ def _safe(line: str, counterparts: Sequence[str]) -> str:
 
 
 def _may_hold_a_secret(line: str) -> bool:
+    if _OF_THE_POD.fullmatch(line):
+        return False
+    if variable := _VARIABLE.fullmatch(line):
+        line = f"{variable[1]}={variable[2]}"
     if not (_HINT.search(line) or _CROWDED.search(line)):
         return False
     rest = without_addresses(line)

@@ -20,7 +20,12 @@ class NotEditable(Exception):
 
 def edited(deployment: Deployment, changes: list[Change]) -> dict[str, str]:
     """All the files, after the changes."""
-    editor = _Editor(deployment)
+    kind = Editor
+    if deployment.layout.cluster:
+        from listenerlab.fixes.manifest_edits import ManifestEditor
+
+        kind = ManifestEditor
+    editor = kind(deployment)
     added: dict[str, list[Add]] = defaultdict(list)
     edits: list[Edit] = []
     for change in changes:
@@ -28,16 +33,12 @@ def edited(deployment: Deployment, changes: list[Change]) -> dict[str, str]:
             # Of two values for one new setting, the first is kept.
             if all(other.name != change.name for other in added[change.service]):
                 added[change.service].append(change)
-        elif isinstance(change, Append):
-            edits.append(editor.append(change))
-        elif isinstance(change, Remove):
-            edits.append(editor.remove(change))
         else:
-            edits.append(editor.replace(change))
+            edits += editor.edits(change)
     edits += [editor.add(deployment.services[name], adds) for name, adds in added.items()]
     texts = dict(deployment.inputs.texts)
     limits: dict[str, int] = {}
-    # Brokers that share an anchor ask for the same edit.
+    # Brokers that share an anchor or a template ask for the same edit.
     for file, start, end, new in sorted(set(edits), reverse=True):
         if end > limits.get(file, end):
             raise NotEditable
@@ -45,7 +46,7 @@ def edited(deployment: Deployment, changes: list[Change]) -> dict[str, str]:
     return texts
 
 
-class _Editor:
+class Editor:
     def __init__(self, deployment: Deployment) -> None:
         self.services = deployment.services
         self.texts = deployment.inputs.texts
@@ -53,6 +54,16 @@ class _Editor:
             name: [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
             for name, text in self.texts.items()
         }
+
+    def edits(self, change: Change) -> list[Edit]:
+        match change:
+            case Append():
+                return [self.append(change)]
+            case Remove():
+                return [self.remove(change)]
+            case Replace():
+                return [self.replace(change)]
+        raise NotEditable
 
     def _span(self, at: Origin) -> tuple[int, int]:
         starts = self.starts[at.file]

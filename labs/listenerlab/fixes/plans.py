@@ -27,6 +27,13 @@ class Planner:
     def __init__(self, found: Survey) -> None:
         self.world, self.columns = found.world, found.columns
 
+    def _router(self, place: Place, cluster: list[Node]) -> Router:
+        if not self.world.deployment.layout.cluster:
+            return Router(self.world, place, cluster)
+        from listenerlab.fixes.cluster_routes import ClusterRouter
+
+        return ClusterRouter(self.world, place, cluster)
+
     def for_problem(self, problem: Problem) -> Iterator[Plan]:
         node, rule = self.world.nodes.get(problem.service), problem.rule
         if not node:
@@ -41,26 +48,27 @@ class Planner:
         elif rule is warnings.IGNORED_SETTING:
             yield from renames(node)
         # A lone properties file does not show the port mappings that would explain a crossing.
-        elif rule is connections.LISTENER_UNUSABLE or (
+        elif rule in (connections.LISTENER_UNUSABLE, warnings.ONE_NAMESPACE) or (
             rule is warnings.CROSSED_LISTENERS and node.service.in_container
         ):
             for column in self.columns:
                 if column.node is node and column.listener.name == problem.subject:
-                    yield from self._for_listener(column)
+                    pods = (e for e in column.cells if e.is_pod and rule is warnings.ONE_NAMESPACE)
+                    yield from self._for_listener(column, next(pods, None))
 
     def _between_brokers(self, node: Node, peer: Node) -> Iterator[Plan]:
         cluster = self.world.cluster_of[node.name]
-        yield from Router(self.world, peer.place, cluster).mend(peer.config.inter_broker[0])
+        yield from self._router(peer.place, cluster).mend(peer.config.inter_broker[0])
         for name in node.advertised:
             changes = [c for each in cluster for c in assign(each, keys.INTER_BROKER, name)]
             yield Plan(words.BETWEEN_BROKERS.format(name=name), changes)
 
-    def _for_listener(self, column: Column) -> Iterator[Plan]:
+    def _for_listener(self, column: Column, place: Place | None) -> Iterator[Plan]:
         yield from renames(column.node)
         told = column.node.advertised.get(column.listener.name)
         if told and told.host == DESKTOP_HOST and self.world.deployment.inputs.docker != "engine":
             return  # It works on Docker Desktop, so it is not taken away.
-        router = Router(self.world, meant_for(self.world, column), column.cluster)
+        router = self._router(place or meant_for(self.world, column), column.cluster)
         yield from _by_size(router.mend(column.listener.name))
 
     def for_trial(self, trial: Trial) -> Iterator[Plan]:
@@ -101,20 +109,21 @@ class Planner:
         for column in self._near(tried):
             if tried.listener in (None, column.listener.name):
                 yield from renames(column.node)
-                router = Router(self.world, place, column.cluster)
+                router = self._router(place, column.cluster)
                 yield from _by_size(router.mend(column.listener.name))
         if not tried.entry:
             return
         # A gateway or an alias may lead in by a name that only the client's own address shows.
         node, _ = self.world.reached(tried.entry.dial)
-        if told := node.config.advertised_as(tried.listener):
+        told = node.config.advertised_as(tried.listener)
+        if told and not self.world.deployment.layout.cluster:
             entry = told.moved(tried.entry.address.host, tried.entry.address.port)
             changes = swap(node, keys.ADVERTISED, told.text, entry)
             yield Plan(words.ADVERTISE.format(entry=entry), changes)
         # The published port may be leading to the wrong listener.
         for column in self._near(tried):
             if tried.listener != column.listener.name:
-                yield from Router(self.world, place, column.cluster).mend(column.listener.name)
+                yield from self._router(place, column.cluster).mend(column.listener.name)
 
     def _near(self, tried: Attempt) -> list[Column]:
         """The listeners of the cluster that the client reached, or else all of them."""
@@ -129,7 +138,7 @@ class Planner:
         if tried.entry:
             clusters = [self.world.cluster_of[self.world.reached(tried.entry.dial)[0].name]]
         for cluster in clusters:
-            yield from Router(self.world, place, cluster).new_listener()
+            yield from self._router(place, cluster).new_listener()
 
     def _defining(self, places: Iterable[Place]) -> Plan:
         # A container that shares another's network shares its hosts file, and may not add to it.

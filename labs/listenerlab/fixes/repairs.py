@@ -8,6 +8,7 @@ from listenerlab.catalogue import fixes as words
 from listenerlab.catalogue import start_up, validation
 from listenerlab.catalogue.problem import Problem, Rule
 from listenerlab.catalogue.text import shown
+from listenerlab.fixes import cluster_repairs
 from listenerlab.fixes.changes import Add, Plan, Remove, Replace, assign, extend, remove, swap
 from listenerlab.kafka import keys
 from listenerlab.kafka.config import Stopped
@@ -22,6 +23,8 @@ Repair = Callable[[World, Node, Problem], Iterator[Plan]]
 
 
 def repairs(world: World, node: Node) -> Iterator[Plan]:
+    if node.broker.dialect == "strimzi":  # Its settings are the operator's, and stand in no file.
+        return
     yield from renames(node)
     if node.refusal and node.refusal.rule in _REPAIRS:
         with suppress(Stopped):  # Some other part of the configuration cannot be parsed.
@@ -170,7 +173,8 @@ def _list_voters(world: World, node: Node, problem: Problem) -> Iterator[Plan]:
     peers = [n for n in world.nodes.values() if "controller" in n.config.roles]
     for group in ([n for n in peers if n in world.cluster_of[node.name]], peers):
         voters = ",".join(
-            f"{peer.config.id}@{peer.name if peer.service.networks else 'localhost'}:{each.port}"
+            f"{peer.config.id}@{peer.service.dns_name if peer.service.networks else 'localhost'}"
+            f":{each.port}"
             for peer in group
             for each in peer.config.listeners
             if [each.name] == peer.config.controller_names[:1]
@@ -277,6 +281,9 @@ _REPAIRS: dict[Rule, Repair] = {
     validation.ADVERTISED_NOT_BOUND: _bind_advertised,
     validation.ADVERTISES_WILDCARD: _replace_wildcard,
     start_up.IMAGE_REFUSES: _please_image,
+    start_up.SERVICE_LINK: cluster_repairs.unlink,
+    start_up.UNEXPANDED: cluster_repairs.expand,
+    start_up.NEVER_READY: cluster_repairs.let_in_early,
     start_up.UNFORMATTED: _list_voters,
     start_up.CANNOT_BIND: _bind_everywhere,
     start_up.NO_QUORUM: _list_voters,

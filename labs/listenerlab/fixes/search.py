@@ -58,7 +58,8 @@ class Fixer:
             if trial:
                 return after.outcome_of(self.start, trial) is Outcome.OK
             if problem.rule is connections.LISTENER_UNUSABLE:  # It must work, not just go unused.
-                return any(name == problem.subject for *_, name in after.cells(Outcome.OK))
+                works = any(name == problem.subject for *_, name in after.cells(Outcome.OK))
+                return works and problem.key not in after.troubles
             return all(each.key != problem.key for each in after.problems)
 
         plans = self.planner.for_trial(trial) if trial else self.planner.for_problem(problem)

@@ -19,6 +19,7 @@ class Pod(NamedTuple):
     `searches` end a short name in turn; with none, it has no cluster DNS, and with None, DNS that
     the manifest does not show. `open_ports` are those that its NetworkPolicies leave open to all,
     and None if it has no such policy. A pod that stands `alone` shares no node with its like.
+    `handle` is what kubectl finds it by, if that is not its `hostname`.
     """
 
     name: str
@@ -34,6 +35,7 @@ class Pod(NamedTuple):
     searches: tuple[str, ...] | None = ()
     open_ports: tuple[range, ...] | None = None
     alone: bool = False
+    handle: str = ""
 
     @property
     def full_name(self) -> str:
@@ -43,7 +45,7 @@ class Pod(NamedTuple):
 
 
 class ServicePort(NamedTuple):
-    """`target` is a number, or the name of a container's port. Kubernetes picks a missing node port."""
+    """`target` is a number, or a container port's name. Kubernetes picks a missing `node_port`."""
 
     port: int
     target: int | str

@@ -1,5 +1,6 @@
 """What can be told from a host name or an IP address alone."""
 
+import re
 from ipaddress import ip_address, ip_network
 
 from listenerlab.trace.address import ip_version
@@ -29,3 +30,7 @@ def is_public(host: str) -> bool:
     if ip_version(host):
         return not in_range(host, "127.0.0.0/8", "::1", *PRIVATE)
     return not is_private_name(host.lower())
+
+
+def is_namespace(name: str) -> bool:
+    return bool(re.fullmatch(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?", name))

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from enum import Enum, auto
 from typing import ClassVar, NamedTuple
 
+from listenerlab.catalogue import assumptions, unknowns
 from listenerlab.catalogue import networks as words
-from listenerlab.catalogue import unknowns
 from listenerlab.networks.layout import Layout, Port, Program
 from listenerlab.trace import HOST, HOST_MACHINE, REMOTE, Address, Place, Unknown
 from listenerlab.trace.address import ip_version
@@ -62,6 +62,9 @@ class Dial(NamedTuple):
 
     `service` is whoever is at the far end, if anyone. With a `doubt`, the connection either ends as
     described or is refused. `resolved` says what the name stood for, if a name was resolved.
+
+    A balancer may as well choose one of the `rivals`. An end that `is_guess` holds only if the
+    address is what it seems to be. One that `needs_ready` is open only once its server is ready.
     """
 
     end: End
@@ -71,6 +74,19 @@ class Dial(NamedTuple):
     remedy: str = ""
     doubt: str = ""
     resolved: str = ""
+    rivals: tuple["Dial", ...] = ()
+    is_guess: bool = False
+    needs_ready: bool = False
+
+    def undecided(self) -> "Dial":
+        return Dial(End.UNKNOWN, self.doubt, remedy=self.remedy, resolved=self.resolved)
+
+    def at_worst(self, wanted: str) -> "Dial":
+        """The end to reckon with, for a caller to whom only the service `wanted` is of use."""
+        if self.is_guess:
+            return self.undecided()
+        wrong = (each for each in (self, *self.rivals) if each.socket and each.service != wanted)
+        return next(wrong, self)._replace(resolved=self.resolved)
 
 
 class Network(ABC):
@@ -82,6 +98,12 @@ class Network(ABC):
 
     assumption: ClassVar[str]
     """What this kind takes for granted, for the list at the end of a report."""
+
+    host_assumption = assumptions.HOST_ADDRESS
+    """What it makes of `host_address`, for the same list."""
+
+    has_front_doors = False
+    """Whether the `ways_in` are better to bootstrap at than a server's own address."""
 
     shows_everything = False
     """Whether the input names all that runs there, as a Compose file does."""
@@ -145,6 +167,18 @@ class Network(ABC):
     def places(self) -> list[Place]:
         """The places that a user can ask about."""
         return [HOST, REMOTE]
+
+    def place_called(self, place: Place) -> Place | None:
+        """A place that is not listed among the `places`, but that a user can ask about too."""
+        return None
+
+    def audience(self, server: Program, port: int) -> Place | None:
+        """The place that a server's port is there for, if the network itself shows that."""
+        return None
+
+    def would_tell(self, server: Program) -> str:
+        """A sentence on how to learn what the input leaves open about a server."""
+        return ""
 
     def likely_places(self) -> list[Place]:
         """The places where clients are to be expected. Each gets a row in a report's table."""

@@ -10,7 +10,7 @@ from listenerlab.catalogue.text import counted
 from listenerlab.networks.network import Dial, End
 from listenerlab.prediction.node import Node
 from listenerlab.prediction.world import World
-from listenerlab.trace import Address, Cause, Outcome, Place, Ruling, Stage, Step, judge
+from listenerlab.trace import Address, Cause, Outcome, Place, Ruling, Stage, Step, Unknown, judge
 from listenerlab.trace.ruling import UNDECIDED, gravest
 
 # Where a connection stops when it reaches no listener, and why.
@@ -206,6 +206,8 @@ def _leg(
     world: World, place: Place, address: Address, node: Node | None, protocol: str | None
 ) -> Leg:
     dial = world.network.dial(place, address)
+    if node and (dial.rivals or dial.is_guess):
+        dial = dial.at_worst(node.name)
     return Leg(node, dial, _last_step(world, dial, address, node, protocol))
 
 
@@ -224,6 +226,10 @@ def _last_step(
         protocol = protocol.removeprefix("SASL_")
     for_controllers = listener.name in answering.config.controller_names
     stop = _mismatch(listener.protocol, protocol, for_controllers)
+    names = answering.broker.certified.get(listener.name)
+    shakes_hands = protocol.endswith("SSL") and listener.protocol.endswith("SSL")
+    if shakes_hands and names and (step := _name_check(names, address, answering, broker)):
+        return step
     if not stop and node and answering is not node:
         stop = Stage.IDENTITY, Cause.OTHER_BROKER
     if stop:
@@ -241,6 +247,21 @@ def _last_step(
     brokers = counted(sum(listener.name in each.advertised for each in cluster), "broker")
     detail = words.BROKER_LIST.format(brokers=brokers, listener=listener.name)
     return Step(Stage.METADATA, address, True, detail, cluster=cluster[0].name)
+
+
+def _name_check(
+    names: frozenset[str], address: Address, answering: Node, broker: int | None
+) -> Step | None:
+    """The step at which a client stops, if the certificate does not cover the host or may not."""
+    host = address.host.lower().rstrip(".")
+    if not names.isdisjoint({host, address.host, f"*.{host.partition('.')[2]}"}):
+        return None
+    facts = {"host": address.host, "broker": answering.name}
+    if any(map(Unknown.as_host, names)):  # One that is added later may be this very host.
+        detail = words.NAME_MAY_BE_MISSING.format_map(facts)
+        return Step(Stage.TLS, address, None, detail, broker, Cause.LEFT_OPEN)
+    detail = OF_A_CONNECTION[Cause.WRONG_NAME].predicted.format_map(facts)
+    return Step(Stage.TLS, address, False, detail, broker, Cause.WRONG_NAME)
 
 
 def _mismatch(theirs: str, ours: str, for_controllers: bool) -> tuple[Stage, Cause] | None:

@@ -9,6 +9,7 @@ from listenerlab.kafka import keys
 from listenerlab.kafka.bootstrap import DEFAULT_PORT
 from listenerlab.networks.layout import Resolver
 from listenerlab.networks.names import is_public
+from listenerlab.prediction import cluster_problems
 from listenerlab.prediction.node import Node
 from listenerlab.prediction.survey import HOPEFUL, Column, Survey
 from listenerlab.prediction.world import World
@@ -18,6 +19,8 @@ from listenerlab.trace import HOST, REMOTE, Outcome, Place
 def meant_for(world: World, column: Column) -> Place:
     """The place whose clients a listener seems to be there for."""
     service, programs = column.node.service, world.network.programs
+    if audience := world.network.audience(service, column.listener.port or 0):
+        return audience
     address = column.node.advertised.get(column.listener.name)
     if address and address.host == world.network.host_address:
         return REMOTE
@@ -40,7 +43,12 @@ def listener_problems(found: Survey, column: Column) -> Iterator[Problem]:
     node, name, cells = column.node, column.listener.name, column.cells
     users = found.users.get((column.cluster[0].name, name), ())
     working = next((cell for cell in column.outside.values() if cell.outcome is Outcome.OK), None)
-    if working or any(trial.outcome is Outcome.OK for trial in users):
+    in_cluster = found.world.deployment.layout.cluster is not None
+    if in_cluster:
+        yield from cluster_problems.across_namespaces(found, column)
+    if in_cluster and (outside := cluster_problems.outside_place(found, column)):
+        yield from cluster_problems.from_outside(found, column, outside)
+    elif working or any(trial.outcome is Outcome.OK for trial in users):
         if working and working.attempt and (leg := working.attempt.crossed):
             facts = {"name": name, "address": leg.address, "detail": leg.dial.detail}
             yield _at(warnings.CROSSED.format(**facts), column, leg.node).of(node.name, "warning")
@@ -63,6 +71,8 @@ def listener_problems(found: Survey, column: Column) -> Iterator[Problem]:
 
 def unbound_ports(found: Survey) -> Iterator[Problem]:
     """Ports that seem to be published for Kafka, where no listener leads in from the host."""
+    if found.world.deployment.layout.cluster:
+        yield from cluster_problems.idle_ports(found)
     for cluster in found.world.clusters:
         columns = [each for each in found.columns if each.cluster is cluster]
         if not columns or any(each.cells[HOST].address for each in columns):
@@ -93,6 +103,8 @@ def _unused(found: Survey, column: Column) -> Iterator[Problem]:
     cell = unsure or column.cells[place]
     blamed, remedy = (cell.attempt.culprit, cell.attempt.remedy) if cell.attempt else (None, "")
     if not _is_needed(found, column, place, bool(unsure)):
+        if place.is_pod and cluster_problems.is_for_forwarding(column):
+            return
         problem = warnings.SPARE.format(name=name, place=label(place), why=column.cells[place].why)
         yield _at(problem, column, blamed, remedy if unsure else "").of(node.name, "warning")
     elif unsure:

@@ -41,7 +41,7 @@ def predict(
     host_address: str | None = None,
     security_protocol: str = "PLAINTEXT",
 ) -> Trace:
-    """What happens to a client at `place` (`host`, `remote` or `service:NAME`).
+    """The fate of a client at `place` (`host`, `remote`, `service:NAME` or `pod:NAMESPACE`).
 
     `host_address` is the broker's machine as `remote` sees it. If it is not given, a remote client
     is taken to have the right machine in its `bootstrap`.
@@ -119,6 +119,8 @@ def _advice(world: World, place: Place, protocol: str, result: Attempt) -> Itera
         yield words.REMEDY_AT.format(origin=origin, remedy=remedy or refusal.rule.remedy)
         return
     yield result.remedy
+    if result.outcome is Outcome.CANNOT_TELL and "kubectl" not in result.remedy:
+        yield world.network.would_tell((node or next(iter(world.nodes.values()))).service)
     if result.outcome is Outcome.OK:
         yield from _cautions(world, protocol, result)
         return
@@ -156,6 +158,8 @@ def _machines(world: World, place: Place) -> tuple[Machine, ...]:
     machines = [Machine(HOST_MACHINE, (HOST_MACHINE,))]
     if place == REMOTE:
         machines.append(Machine(REMOTE.short, ("outside",)))
+    if place.is_pod:
+        machines.append(Machine(place.short, world.network.subnets(place)))
     for service in world.deployment.services.values():
         if service.active or place == service.place:
             node = world.nodes.get(service.name)

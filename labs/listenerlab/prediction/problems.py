@@ -24,7 +24,8 @@ def problems(found: Survey) -> list[Problem]:
         result += _ignored(node)
     for column in found.columns:
         result += listener_problems(found, column)
-    if not any(each.rule is connections.LISTENER_UNUSABLE for each in result):
+    in_cluster = world.deployment.layout.cluster is not None
+    if in_cluster or not any(each.rule is connections.LISTENER_UNUSABLE for each in result):
         result += unbound_ports(found)
     for cluster in world.clusters:
         brokers = [node for node in cluster if node.is_broker]

@@ -16,6 +16,8 @@ def known_place(network: Network, text: str) -> Place:
     for place in (Place.parse(text), Place.service(text)):
         if place in places:
             return place
+    if unlisted := network.place_called(Place.parse(text)):
+        return unlisted
     # `docker inspect` names a container, which people know by its Compose service.
     alias = (Place.parse(text).name or text).lower()
     known = [
@@ -24,6 +26,8 @@ def known_place(network: Network, text: str) -> Place:
     if len(known) == 1:
         return known[0]
     choices = ", ".join(map(str, places[:12]))
+    if Place.parse(text).is_pod and not network.layout.cluster:
+        raise BadInput(f"{text!r} is a place in Kubernetes manifests.", f"Choose from {choices}.")
     raise BadInput(f"There is no place called {text!r}.", f"Choose from {choices}.")
 
 

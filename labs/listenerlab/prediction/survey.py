@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from listenerlab.catalogue import predicted as words
@@ -106,7 +106,6 @@ def cell_at(world: World, place: Place, address: Address, protocol: str | None =
 
 def _ways_in(world: World, place: Place, node: Node, listener: Listener) -> Iterator[Address]:
     advertised = node.advertised.get(listener.name)
-    if advertised and not advertised.unknown:
-        yield advertised
-    if listener.port:
-        yield from world.network.ways_in(place, node.service, listener.port)
+    own = [advertised] if advertised and not advertised.unknown else []
+    others = world.network.ways_in(place, node.service, listener.port) if listener.port else ()
+    return chain(others, own) if world.network.has_front_doors else chain(own, others)

@@ -13,6 +13,7 @@ from listenerlab.kafka.keys import ADVERTISED, LISTENERS, QUORUM_SERVERS, SEEDS,
 from listenerlab.kafka.listener import Listener
 from listenerlab.networks.network import Dial, End, Socket
 from listenerlab.prediction.node import Node
+from listenerlab.prediction.readiness import find_deadlocks
 from listenerlab.trace import Address, Unknown
 
 _PEER = re.compile(r"(?:[^@/]*(?:@|://))?\[?([^/\s\]]+?)\]?(?::([0-9]{1,5}))?(/\S*)?")
@@ -40,7 +41,10 @@ class World:
         self.cluster_of = {node.name: cluster for cluster in self.clusters for node in cluster}
         for cluster in self.clusters:
             self._register(cluster)
-            self._elect([node for node in cluster if node.valid and node.config.roles])
+            in_kraft = [node for node in cluster if node.valid and node.config.roles]
+            self._elect(in_kraft)
+            if deployment.layout.cluster:
+                find_deadlocks(self, in_kraft)
         self.troubled = {
             cluster[0].name: [n for n in cluster if n.refusal or not n.valid]
             for cluster in self.clusters
@@ -195,13 +199,16 @@ class World:
         if address.host == "0.0.0.0":
             return start_up.VOTER_IS_WILDCARD.format(who=who)
         dial = self.network.dial(node.place, address)
+        if number is not None and dial.rivals:  # Which of them answers is a matter of chance.
+            ends = (self.nodes.get(each.service or "") for each in (dial, *dial.rivals))
+            dial = dial.at_worst(next((n.name for n in ends if n and n.id == number), ""))
         peer = self.nodes.get(dial.service or "")
         if peer and peer.name in down:
             return start_up.VOTER_IS_DOWN.format(who=who, peer=peer.name)
         if peer and not peer.valid:
             return ""
         if not (peer and dial.socket):
-            own = number == node.id and dial.end is End.REFUSED
+            own = number == node.id and dial.end in (End.REFUSED, End.UNRESOLVED)
             if not own and self._elsewhere(node, VOTERS, address, dial):
                 return ""
             return start_up.VOTER_NOT_THERE.format(who=who, address=address, detail=dial.detail)
@@ -232,7 +239,7 @@ class World:
         if name not in target.advertised:
             return connections.NOT_ADVERTISED.format(name=name)
         address = target.advertised[name]
-        dial = self.network.dial(peer.place, address)
+        dial = self.network.dial(peer.place, address).at_worst(target.name)
         if dial.end is End.UNKNOWN:
             return ""
         if not dial.socket:

@@ -1,5 +1,6 @@
 """Puts the files of one check together: containers, brokers on the host, and clients' own files."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -26,14 +27,22 @@ from listenerlab.trace import HOST, Origin, Place
 _CONTAINERS = {"script": "script", "inspect": "inspected"}
 _JOBS = {"github": "github", "gitlab": "gitlab"}
 _WANTED = (
-    "Give a Compose file, a script with `docker run`, a CI file, the output of `docker inspect`, "
-    "or a broker's server.properties or env file."
+    "Give a Compose file, Kubernetes manifests, a script with `docker run`, a CI file, the output "
+    "of `docker inspect`, or a broker's server.properties or env file. For a Helm chart, pipe in "
+    "the output of `helm template`."
 )
 
 
 def assemble(inputs: Inputs, sources: Sources) -> Deployment:
     formats = {name: inputs.formats.get(name, inputs.format) for name in inputs.names}
-    if ci := next((name for name, kind in formats.items() if kind in _JOBS), None):
+    if "kubernetes" in formats.values():
+        first, others = _in_a_cluster(formats, inputs, sources), list[Deployment]()
+    elif inputs.port_forwards or inputs.namespace:
+        raise BadInput(
+            f"{inputs.names[0]} is no Kubernetes manifest.",
+            "Leave out --port-forward and --namespace.",
+        )
+    elif ci := next((name for name, kind in formats.items() if kind in _JOBS), None):
         if len(formats) > 1:
             raise BadInput(f"{ci} is a CI file, and its jobs run apart.", "Check it by itself.")
         first, *others = _jobs(ci, inputs, sources)
@@ -48,6 +57,17 @@ def assemble(inputs: Inputs, sources: Sources) -> Deployment:
             )
     first, *others = (_finished(each, sources) for each in (first, *others))
     return replace(first, apart=tuple(others))
+
+
+def _in_a_cluster(formats: dict[str, str], inputs: Inputs, sources: Sources) -> Deployment:
+    from listenerlab.readers.kubernetes import assembly  # A Compose file is spared loading it.
+
+    # A file that is empty, or all comments, passes for Compose.
+    said = (name for name in formats if re.search(r"(?m)^[ \t]*[^\s#-]", sources.texts[name]))
+    if other := next((name for name in said if formats[name] != "kubernetes"), None):
+        cause = f"{other} is no Kubernetes manifest, and cannot be checked together with one."
+        raise BadInput(cause, "Check it by itself.")
+    return assembly.assemble(inputs, sources)
 
 
 def _finished(deployment: Deployment, sources: Sources) -> Deployment:

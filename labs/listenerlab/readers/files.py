@@ -8,6 +8,7 @@ from pathlib import Path
 from listenerlab.deployment import DOCKERS, Deployment, Inputs
 from listenerlab.errors import BadInput
 from listenerlab.kafka.broker import LATEST_PATCH, Version
+from listenerlab.networks.names import is_namespace
 from listenerlab.readers.assembly import assemble
 from listenerlab.readers.compose import dotenvs, read_variables
 from listenerlab.readers.decoding import limited, load, outline
@@ -34,12 +35,17 @@ def read_file(
     docker: str | None = None,
     clients: Sequence[str] = (),
     stdin: bytes | None = None,
+    namespace: str | None = None,
+    port_forwards: Sequence[str] = (),
 ) -> Deployment:
     """Read files and what they refer to, with `environ` or else this process's variables.
 
     As with `docker compose`, a folder stands for its Compose file, and compose.override.yaml is
     picked up unless other Compose files are given. Each of `clients` is `service:NAME=FILE` or
     `host=FILE`. If there is a `stdin`, the path `-` stands for it.
+
+    A folder with no Compose file stands for its manifests. `namespace` is that of the objects which
+    name none, and each of `port_forwards` is like `svc/kafka 9092:9092`.
     """
     environ = dict(os.environ if environ is None else environ)
     saved: dict[str, bytes] = {}
@@ -47,20 +53,36 @@ def read_file(
         if str(each) == "-" and stdin is not None:
             saved[STDIN] = limited(stdin, STDIN)
         else:
-            saved |= {os.path.normpath(one): load(one) for one in _in_folder(each, environ)}
+            files, implied = _files_of(each, environ)
+            saved |= {os.path.normpath(one): load(one) for one in files}
+            namespace = implied or namespace
     formats = {name: recognise(outline(data), name) for name, data in saved.items()}
     compose = [name for name, kind in formats.items() if kind == "compose"]
     listed = os.path.isdir(path) and _listed(Path(path), environ)  # noqa: PTH112 (never raises)
     if len(compose) == 1 and not listed and (override := override_of(Path(compose[0]))):
         saved[name := os.path.normpath(override)], formats[name] = load(override), "compose"
     inputs = _inputs(formats, environ, profiles, kafka_version, dialect, docker, clients)
+    inputs = _for_a_cluster(inputs, namespace, port_forwards)
     return _first_reading(inputs._replace(on_disk=True), saved)
 
 
-def _in_folder(path: Path, environ: Mapping[str, str]) -> list[Path]:
-    if not os.path.isdir(path):  # noqa: PTH112 (never raises)
-        return [path]
-    return _listed(path, environ) or [default_file(path) or path / _COMPOSE_NAMES[0]]
+def _files_of(path: Path, environ: Mapping[str, str]) -> tuple[list[Path], str | None]:
+    """The files that a path stands for, and the namespace that it puts them in."""
+    is_folder = os.path.isdir(path)  # noqa: PTH112 (never raises)
+    if not is_folder and not re.fullmatch(r"(?i)kustomization(\.ya?ml)?|Chart\.yaml", path.name):
+        return [path], None
+    if is_folder and (found := _listed(path, environ) or _present(path, _COMPOSE_NAMES)[:1]):
+        return found, None
+    from listenerlab.readers.kubernetes.folders import manifests_in
+
+    manifests, namespace = manifests_in(path if is_folder else path.parent)
+    return manifests or [path / _COMPOSE_NAMES[0] if is_folder else path], namespace
+
+
+def _for_a_cluster(inputs: Inputs, namespace: str | None, forwards: Sequence[str]) -> Inputs:
+    if namespace is not None and not is_namespace(namespace):
+        raise BadInput(f"{namespace!r} cannot be a namespace.", "Use small letters, digits and -.")
+    return inputs._replace(namespace=namespace, port_forwards=tuple(forwards))
 
 
 def default_file(folder: Path) -> Path | None:
@@ -101,6 +123,8 @@ def read_text(
     on_disk: bool = False,
     docker: str | None = None,
     clients: Sequence[str] = (),
+    namespace: str | None = None,
+    port_forwards: Sequence[str] = (),
 ) -> Deployment:
     """Read pasted text. What it refers to, such as `.env`, is in `files`, or else `on_disk`.
 
@@ -112,6 +136,7 @@ def read_text(
         saved[os.path.normpath(each)] = limited(data, each)
     formats = {name: recognise(outline(saved[name]), name)}
     inputs = _inputs(formats, environ or {}, profiles, kafka_version, dialect, docker, clients)
+    inputs = _for_a_cluster(inputs, namespace, port_forwards)
     return _first_reading(inputs._replace(on_disk=on_disk), saved)
 
 

@@ -15,10 +15,18 @@ DECODERS: dict[str, Decode] = {
     "inspect": as_yaml,
     "github": as_yaml,
     "gitlab": as_yaml,
+    "kubernetes": as_yaml,
 }
 
 _INDENT = r"(?m)^[ \t]{0,80}"
 COMPOSE = re.compile(_INDENT + r"""["']?(services|include)["']?[ \t]*:([ \t]*([#{\[&]|$))""")
+MANIFEST = r"""(?m)^(- )?["']?apiVersion["']?:|\A\s*[\[{](?s:.){0,20000}?"apiVersion"\s*:"""
+# The keys at the top of the well-known charts' values.
+_VALUES = (
+    r"(?m)^(replicaCount|externalAccess|extraEnvVars|kraft|auth|sasl"
+    r"|controller|provisioning|persistence|statefulset|global|cp-kafka|listeners|image):[ \t]*"
+    r"[0-9]*[ \t]*(#.*)?$|^(fullnameOverride|nameOverride):"
+)
 _SHEBANG = r"\A#!.{0,80}\b(ba|z|k|da)?sh\b"
 _DOCKER_RUN = (
     r"(?m)^[^#\n]{0,200}(\b(docker|podman|nerdctl)|(?i:\$\{?\w*(docker|container|engine)\S*))"
@@ -28,9 +36,10 @@ _DOCKER_RUN = (
 _SIGNS = (
     ("script", _SHEBANG),
     ("inspect", r'(?s)\A\s*[\[{].{0,20000}"HostConfig"\s*:|\A\s*\[\s*(\]|\{\s*"(Id|Name)"\s*:)'),
-    ("kubernetes", r'(?m)^(- )?apiVersion:|\A\s*\{\s*"apiVersion"'),
+    ("kubernetes", MANIFEST),
     ("github", r"(?m)^jobs:[\s\S]*^\s+(runs-on|uses):"),
     ("compose", r"""(?m)^services:.*(\n[ \t]*(#.*)?)*+(?<=[ \t])["']?[\w.-]+["']?:"""),
+    ("values", _VALUES),
     ("gitlab", r"(?m)^ {1,8}(script|trigger):( |$)"),
     ("compose", COMPOSE.pattern + r"|^[ \t]{0,80}image: "),
     ("script", _DOCKER_RUN),
@@ -43,10 +52,6 @@ _SIGNS = (
     ("client", r"(?m)^[\w.%-]{0,200}bootstrap[.-]servers[ \t]*=|^ +bootstrap[.-]servers:"),
 )
 _REFUSALS = {
-    "kubernetes": (
-        "this is a Kubernetes manifest.",
-        "Kubernetes is not modelled. Run `listenerlab doctor` from where the client stands.",
-    ),
     "client": (
         "these are a client's settings.",
         "Give the broker's file, and this one as --client service:NAME=FILE or --client host=FILE.",
@@ -61,10 +66,24 @@ def recognise(text: str, name: str) -> str:
     ):  # It need not have a script of its own.
         return "gitlab"
     for kind, sign in _SIGNS:
-        if match := re.search(sign, text):
+        match = re.search(sign, text)
+        if kind == "values" and (_is_values(text, name) or (match and not _runs_anything(text))):
+            from listenerlab.readers.kubernetes import charts
+
+            raise charts.values(text, name)
+        if match and kind != "values":
             if kind in _REFUSALS:
                 cause, remedy = _REFUSALS[kind]
                 at = Origin(name, text.count("\n", 0, match.end()) + 1)
                 raise NotKafka(f"{at}: {cause}", remedy)
             return kind
     return "compose"
+
+
+def _is_values(text: str, name: str) -> bool:
+    return bool(re.search(r"values[^/]*\.ya?ml$", name)) and not _runs_anything(text)
+
+
+def _runs_anything(text: str) -> bool:
+    """Compose's first format and GitLab's have names of their own at the top, such as `auth`."""
+    return bool(re.search(r"(?m)^ {1,4}(script:|image: +\S|build: )|^(services|include):", text))

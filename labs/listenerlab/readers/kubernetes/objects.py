@@ -8,14 +8,16 @@ from typing import NamedTuple
 from listenerlab.catalogue import manifests as words
 from listenerlab.catalogue.text import shown
 from listenerlab.errors import BadInput
+from listenerlab.networks.names import is_namespace
 from listenerlab.readers.kubernetes import charts
 from listenerlab.readers.yaml_tree import Tree, parse_manifest
 from listenerlab.trace import Origin
 
-WORKLOADS = ("Pod", "StatefulSet", "Deployment", "DaemonSet", "ReplicaSet", "Job", "CronJob")
-WORKLOADS += ("ReplicationController", "DeploymentConfig", "Rollout")
+WORKLOADS = (
+    *("Pod", "StatefulSet", "Deployment", "DaemonSet", "ReplicaSet", "Job", "CronJob"),
+    *("ReplicationController", "DeploymentConfig", "Rollout"),
+)
 _KINDS = {*WORKLOADS, "Service", "ConfigMap", "Secret", "NetworkPolicy", "Ingress", "Route"}
-_LABEL = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
 _NAME = re.compile(r"[a-z0-9][a-z0-9.-]{0,252}")
 _DOCUMENT = re.compile(r"(?m)^(?=---(?:\s|$))")
 _KIND = re.compile(r"""(?m)^kind: *["']?(\w+)""")
@@ -111,6 +113,8 @@ def _objects(tree: Tree) -> Iterator[Object]:
         metadata = tree.get("metadata")
         name = text(metadata.get("name")) or text(metadata.get("generateName")).rstrip("-")
         namespace = text(metadata.get("namespace"))
+        if not name:
+            raise BadInput(f"{tree.origin}: this {kind} has no name.", "Set its metadata.name.")
         if not _NAME.fullmatch(name):
             raise _misnamed(metadata.get("name"), name, f"the name of a {kind}")
         if namespace and not is_namespace(namespace):
@@ -123,10 +127,6 @@ def _misnamed(tree: Tree, name: str, what: str) -> BadInput:
     if re.search(r"[$<{]", name):
         remedy = "Fill it in as you do before `kubectl apply`, and pipe the result to `check -`."
     return BadInput(f"{tree.origin}: Kubernetes refuses {shown(name)!r} as {what}.", remedy)
-
-
-def is_namespace(name: str) -> bool:
-    return bool(_LABEL.fullmatch(name))
 
 
 def _intended_namespace(found: list[Object], texts: Mapping[str, str]) -> str:
