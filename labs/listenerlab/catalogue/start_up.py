@@ -32,6 +32,12 @@ ZOOKEEPER_IS_GONE = IMAGE_REFUSES.says(
     "Pin the image to a tag that has Kafka 3, such as {tag}, or configure the broker for KRaft.",
 )
 
+OPERATOR_REFUSES = Rule(
+    "operator-refuses",
+    when="Strimzi's operator turns down a Kafka resource, and so starts no broker.",
+    remedy="Change that entry. `kubectl describe kafka` shows the operator's own words.",
+)
+
 NOT_RUNNING = Rule(
     "not-running",
     when="`docker inspect` shows that a broker has stopped, and its listeners are not the reason.",
