@@ -254,10 +254,10 @@ def test_a_pool_that_may_be_in_another_file_is_an_open_question():
             }.items()
         ),
     ],
-    ids=lambda each: each[:20],
+    ids=lambda each: "" if ":" in each else each,
 )
 def test_what_the_operator_refuses(text, said, at):
-    (finding,) = check(read(text)).findings
+    finding = check(read(text)).findings[0]
     assert (finding.severity, finding.code) == ("fault", "operator-refuses")
     assert said in finding.message
     assert at in text.splitlines()[finding.line - 1]

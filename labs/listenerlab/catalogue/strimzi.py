@@ -10,6 +10,12 @@ IDS_TAKEN = (
 )
 STRAY_POOL = "{origin}: KafkaNodePool {pool} belongs to no Kafka resource here, so it is left out."
 
+NAME_REMEDY = (
+    "Strimzi puts no node's address in a certificate. Set the listener's advertisedHostTemplate "
+    "to a name that leads to the broker, and list the bootstrap name in "
+    "configuration.bootstrap.alternativeNames."
+)
+
 # Node pools
 POOL_UNSEEN = UNREAD_FILE.says(
     "No KafkaNodePool here gives {cluster} a {role}, and Strimzi starts nothing without one.",

@@ -18,10 +18,13 @@ def for_attempt(world: World, tried: Attempt) -> tuple[Node, Origin | None, str]
     first = next(iter(world.nodes.values()))
     if tried.entry or not tried.failed:
         node = tried.culprit or first
-        return node, node.advertised_at if tried.culprit else None, tried.listener or ""
+        name = tried.listener or ""
+        return node, node.entry_of(name) if tried.culprit else None, name
     leg = tried.failed
     if leg.dial.socket:
         node, listener = world.reached(leg.dial)
+        if listener.name in node.broker.entries:
+            return node, node.entry_of(listener.name), listener.name
         if leg.last.cause is Cause.CONTROLLER:
             return node, node.broker.origin(keys.LISTENERS), listener.name
         return node, node.broker.origin(keys.MAP, keys.LISTENERS, keys.ADVERTISED), listener.name

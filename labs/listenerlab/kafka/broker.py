@@ -31,7 +31,9 @@ class Broker:
     `doubt`, success is not certain; when also `opaque`, the settings are not to be trusted at all.
     `guessed` says that the image is not a known one, so it may add settings of its own. `beside`
     holds the ports of other servers that its image runs, such as a ZooKeeper. `certified`
-    has the names in a listener's certificate, by listener, where the input decides them.
+    has the names in a listener's certificate, by listener, where the input decides them. If an
+    operator writes the settings, `entries` has where each listener for clients is asked for, and
+    any other listener is the operator's own.
     """
 
     dialect: str
@@ -46,6 +48,7 @@ class Broker:
     guessed: bool = False
     beside: frozenset[int] = frozenset()
     certified: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    entries: Mapping[str, Origin] = field(default_factory=dict)
 
     @property
     def is_redpanda(self) -> bool:

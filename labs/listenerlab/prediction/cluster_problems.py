@@ -47,7 +47,7 @@ def from_outside(found: Survey, column: Column, place: Place) -> Iterator[Proble
     else:
         problem = connections.OPENED_AND_FAILS.format(**facts).of(column.node.name, "fault")
     remedy = (result.remedy if result else "") or problem.remedy
-    yield problem.at(blamed.advertised_at, name)._replace(remedy=remedy)
+    yield problem.at(blamed.entry_of(name), name)._replace(remedy=remedy)
 
 
 def _best(column: Column, place: Place) -> Cell:
@@ -68,7 +68,7 @@ def across_namespaces(found: Survey, column: Column) -> Iterator[Problem]:
     # A client that fails on it has a finding of its own.
     if working and failing and failing.attempt and all(e.outcome in HOPEFUL for e in users):
         problem = warnings.SHORT_NAME.format(name=name, namespace=working.name, why=failing.why)
-        at = (failing.attempt.culprit or node).advertised_at
+        at = (failing.attempt.culprit or node).entry_of(name)
         yield problem.at(at, name).of(node.name, "warning")
 
 

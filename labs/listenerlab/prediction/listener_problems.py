@@ -89,7 +89,7 @@ def unbound_ports(found: Survey) -> Iterator[Problem]:
 
 
 def _at(problem: Problem, column: Column, blamed: Node | None = None, remedy: str = "") -> Problem:
-    origin = (blamed or column.node).advertised_at
+    origin = (blamed or column.node).entry_of(column.listener.name)
     return problem.at(origin, column.listener.name)._replace(remedy=remedy)
 
 

@@ -36,6 +36,10 @@ class Node:
         """The entry that decides what it advertises."""
         return self.broker.origin(ADVERTISED, *LEGACY[:2], LISTENERS)
 
+    def entry_of(self, listener: str) -> Origin | None:
+        """The same for one listener."""
+        return self.broker.entries.get(listener) or self.advertised_at
+
     def listener(self, name: str) -> Listener | None:
         return self._by_name.get(name)
 

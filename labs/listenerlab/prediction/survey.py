@@ -65,7 +65,8 @@ def survey(world: World, from_brokers: bool = True) -> Survey:
         if world.troubled[cluster[0].name]:
             continue
         firsts = {e.name: (n, e) for n in reversed(cluster) for e in n.client_listeners}
-        for name in dict.fromkeys(e.name for n in cluster for e in n.client_listeners):
+        names = dict.fromkeys(e.name for n in cluster for e in n.client_listeners)
+        for name in cluster[0].broker.entries or names:
             few = {place: cell(world, place, cluster, name) for place in first.values()}
             cells = {place: few[like] for place, like in alike.items()}
             outside = {place: each for place, each in few.items() if place not in brokers}

@@ -24,6 +24,10 @@ def assemble(inputs: Inputs, sources: Sources) -> Deployment:
     made = Made(services=read_services(objects.of("Service")))
     made.routes += read_routes(objects.of("Ingress", "Route"))
     reading = Reading(objects, inputs._replace(texts=sources.texts), sources.notes)
+    if objects.of("Kafka", "KafkaConnect", "KafkaBridge", "KafkaMirrorMaker", "KafkaMirrorMaker2"):
+        from listenerlab.readers.kubernetes import strimzi  # Most manifests have none of these.
+
+        strimzi.operate(objects, made, inputs, sources.notes)
     for workload in objects.of(*WORKLOADS):
         # `kubectl get all` lists a Deployment's ReplicaSets and pods beside it.
         owners = workload.tree.get("metadata").get("ownerReferences").items

@@ -8,7 +8,7 @@ from listenerlab.readers.kubernetes.objects import Object, flag, number, port, s
 from listenerlab.readers.yaml_tree import Tree
 
 _TYPES = ("ClusterIP", "NodePort", "LoadBalancer", "ExternalName")
-_EXTERNAL_DNS = "external-dns.alpha.kubernetes.io/hostname"
+EXTERNAL_DNS = "external-dns.alpha.kubernetes.io/hostname"
 
 
 def read_services(objects: list[Object]) -> list[KubeService]:
@@ -40,7 +40,7 @@ def _service(found: Object) -> KubeService:
     given = [text(each.get(key)) for each in balancers for key in ("ip", "hostname")]
     wanted = [
         text(spec.get("loadBalancerIP")),
-        *found.annotations.get(_EXTERNAL_DNS, "").split(","),
+        *found.annotations.get(EXTERNAL_DNS, "").split(","),
     ]
     return KubeService(
         found.name,
@@ -51,14 +51,14 @@ def _service(found: Object) -> KubeService:
         found.origin,
         "" if ip == "None" else ip,
         text(spec.get("externalName")),
-        _hosts([*given, *map(text, spec.get("externalIPs").items)]),
-        _hosts(wanted) if kind == "LoadBalancer" else (),
+        hosts([*given, *map(text, spec.get("externalIPs").items)]),
+        hosts(wanted) if kind == "LoadBalancer" else (),
         flag(spec.get("publishNotReadyAddresses")),
         text(spec.get("externalTrafficPolicy")) == "Local",
     )
 
 
-def _hosts(written: list[str]) -> tuple[str, ...]:
+def hosts(written: list[str]) -> tuple[str, ...]:
     return tuple(each.strip().lower().rstrip(".") for each in written if each.strip())
 
 

@@ -1,16 +1,14 @@
 """The address that the operator has each broker advertise, and the names in its certificate."""
 
-import ast
-import operator
 import re
 
 from listenerlab.networks.cluster import DOMAIN
 from listenerlab.readers.kubernetes.objects import flag, number, text
 from listenerlab.readers.kubernetes.strimzi.resources import ROUTED, Entry, Kafka, Member
+from listenerlab.readers.kubernetes.text_tools import calculated
 from listenerlab.trace.unknown import balancer_of, computed, node_of
 
 _ROUTER_PORT = 443
-_ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
 
 
 def advertised(kafka: Kafka, entry: Entry, member: Member, pod: str) -> str:
@@ -47,20 +45,8 @@ def routed_host(written: str, service: str) -> str:
 def port_by_template(entry: Entry, member: Member) -> int | None:
     """None if there is no template, or if it is more than sums and products of whole numbers."""
     formula = text(entry.options.get("advertisedPortTemplate")).replace("{nodeId}", str(member.id))
-    if not re.fullmatch(r"[0-9 ()*+-]{1,80}", formula):
-        return None
-    try:
-        return _value(ast.parse(re.sub(r"\b0+(?=[0-9])", "", formula.strip()), mode="eval").body)
-    except (SyntaxError, ValueError):
-        return None
-
-
-def _value(term: ast.expr) -> int:
-    if isinstance(term, ast.BinOp) and type(term.op) in _ARITHMETIC:
-        return int(_ARITHMETIC[type(term.op)](_value(term.left), _value(term.right)))
-    if isinstance(term, ast.Constant) and isinstance(term.value, int):
-        return term.value
-    raise ValueError
+    port = calculated(re.sub(r"\b0+(?=[0-9])", "", formula))
+    return int(port) if port else None
 
 
 def certified(kafka: Kafka, member: Member) -> frozenset[str]:

@@ -78,6 +78,7 @@ def _pod(kafka: Kafka, member: Member, name: str) -> Pod:
         ports={each.port_name: each.port for each in kafka.entries},
         searches=searches_in(namespace),
         open_ports=tuple(range(port, port + 1) for port in unguarded),
+        handle=member.pod,
     )
 
 
