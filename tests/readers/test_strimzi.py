@@ -99,7 +99,10 @@ def test_a_port_forward_needs_an_advertised_host():
         (outside("cluster-ip"), "bus-all-out-1.data.svc:9094"),
         (outside("cluster-ip", name="external"), "bus-all-1.data.svc:9094"),
         (outside("nodeport"), "<node of bus-all-1>:<$(nodePort)>"),
-        (outside("nodeport", "brokers: [{broker: 1, nodePort: 31001}]"), "<node of bus-all-1>:31001"),
+        (
+            outside("nodeport", "brokers: [{broker: 1, nodePort: 31001}]"),
+            "<node of bus-all-1>:31001",
+        ),
         (outside("loadbalancer"), "<balancer of bus-all-out-1.data>:9094"),
         (outside("route", "hostTemplate: 'b{nodeId}.test'", "true"), "b1.test:443"),
         (
@@ -269,7 +272,11 @@ def test_what_the_operator_refuses(text, said, at):
     [
         ("KafkaConnect", "{bootstrapServers: 'HERE:9092'}", ["ok"]),
         ("KafkaConnect", "{bootstrapServers: 'HERE:9092', tls: {}}", ["protocol-mismatch"]),
-        ("KafkaBridge", "{bootstrapServers: 'bus-kafka-bootstrap:9092'}", ["bootstrap-unreachable"]),
+        (
+            "KafkaBridge",
+            "{bootstrapServers: 'bus-kafka-bootstrap:9092'}",
+            ["bootstrap-unreachable"],
+        ),
         ("KafkaMirrorMaker2", "{clusters: [{bootstrapServers: 'HERE:9092'}]}", ["ok"]),
         (
             "KafkaMirrorMaker2",

@@ -24,7 +24,9 @@ def advertised(kafka: Kafka, entry: Entry, member: Member, pod: str) -> str:
 
 def _filled(host: str) -> str:
     """A variable is filled in by a config provider, or before the file is applied."""
-    return re.sub(r"\$\{(?:\w+:)?(\w+)\}|\$(\w+)", lambda match: computed(match[1] or match[2]), host)
+    return re.sub(
+        r"\$\{(?:\w+:)?(\w+)\}|\$(\w+)", lambda match: computed(match[1] or match[2]), host
+    )
 
 
 def _usual_host(kafka: Kafka, entry: Entry, member: Member) -> str:

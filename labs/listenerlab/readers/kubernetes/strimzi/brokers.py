@@ -133,5 +133,7 @@ def _add_zookeeper(kafka: Kafka, made: Made) -> None:
     ports = (ServicePort(_ZOOKEEPER_PORT, _ZOOKEEPER_PORT, at),)
     made.services.append(KubeService(f"{group}-client", namespace, "ClusterIP", labels, ports, at))
     name = made.free_name(f"{group}-0", namespace)
-    pod = Pod(name, namespace, labels, f"{group}-0", workload=group, searches=searches_in(namespace))
+    pod = Pod(
+        name, namespace, labels, f"{group}-0", workload=group, searches=searches_in(namespace)
+    )
     made.containers[name] = replace(made.add(pod, at), serves=frozenset({_ZOOKEEPER_PORT}))

@@ -18,7 +18,7 @@ _FIRST_PORTS = {"plain": 9092, "tls": 9093, "external": 9094}
 
 
 class Member(NamedTuple):
-    """A Kafka node. `group` is the cluster's name and the pool's. `pool` is where it is asked for."""
+    """A Kafka node, which `pool` asks for. `group` is the cluster's name and the pool's."""
 
     id: int
     group: str
