@@ -4,7 +4,13 @@ import click
 @click.command("logs")
 @click.argument("service")
 def command(service: str) -> None:
-    """Print the log of a service in the running stack."""
+    """Print the log of a service in the running stack, or of `pod:NAMESPACE/NAME`."""
     from listenerlab.stack import containers, engine
+    from listenerlab.stack.kubernetes import pods
+    from listenerlab.stack.kubernetes.node import Node
 
-    click.echo(containers.log(containers.find(engine.ensure(), service)), nl=False)
+    found = engine.ensure()
+    if service.startswith(pods.PREFIX):
+        click.echo(pods.log(Node(found), service), nl=False)
+    else:
+        click.echo(containers.log(containers.find(found, service)), nl=False)

@@ -148,15 +148,15 @@ class Kubernetes(Stack):
     def spawn(self, place: str, command: str | Sequence[str], *, timeout: float = 3600) -> Job:
         if not place.startswith(pods.PREFIX):
             return super().spawn(place, command, timeout=timeout)
-        entry = pods.at(self._node, place).entry
+        job = pods.spawn(self._node, place, command, timeout)
         self._visited[place] = Machine(place, ("cluster",))
-        return Job(self.engine, self.container(NODE), place, command, timeout, entry)
+        return job
 
     def logs(self, service: str) -> str:
         """What a pod, the node or the laptop has logged since it last started."""
         if not service.startswith(pods.PREFIX):
             return super().logs(service)
-        return pods.at(self._node, service, running=False).log(self._node)
+        return pods.log(self._node, service)
 
     def write(
         self, place: str, path: str, data: str | bytes, *, mode: int = 0o644, owner: int = 0
@@ -181,7 +181,7 @@ class Kubernetes(Stack):
 
         It writes a kubeconfig into `folder`. kubectl is downloaded if need be.
         """
-        host, port = containers.published(self.container(NODE, running=True))[0]
+        host, port = containers.published(self._node.container)[0]
         config = self._node.call("cat", "/run/keys/admin.conf")
         folder.mkdir(parents=True, exist_ok=True)
         (file := folder / "kubeconfig").touch(0o600)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from docker.errors import APIError
+from docker.models.containers import Container
 
 from listenerlab.errors import LabError, full_disk
 from listenerlab.stack import containers
@@ -40,6 +41,10 @@ def check_engine(engine: Engine) -> None:
 class Node:
     engine: Engine
 
+    @property
+    def container(self) -> Container:
+        return containers.find(self.engine, NODE, STACK, running=True)
+
     def wait_until_ready(self, timeout: float) -> None:
         deadline = time.monotonic() + timeout
         container = containers.find(self.engine, NODE, STACK)
@@ -66,9 +71,8 @@ class Node:
 
     def attempt(self, *command: str, timeout: float = 60) -> tuple[bool, str]:
         """Whether the command succeeded, with its output if so and its complaint if not."""
-        container = containers.find(self.engine, NODE, STACK, running=True)
         with translated():
-            ran: Any = container.exec_run(["timeout", str(timeout), *command], demux=True)
+            ran: Any = self.container.exec_run(["timeout", str(timeout), *command], demux=True)
         status, (out, err) = ran
         said = (out or b"") + (err or b"" if status else b"")
         return status == 0, said.decode(errors="replace")

@@ -2,11 +2,12 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from listenerlab.errors import BadInput, LabError
 from listenerlab.stack.compose_file import no_such
+from listenerlab.stack.job import Job
 from listenerlab.stack.kubernetes import images
 from listenerlab.stack.kubernetes.node import Node, Resource
 
@@ -65,6 +66,15 @@ def containers_of(pod: Resource, kind: str = "container") -> Iterator[PodContain
         yield PodContainer(pod, spec, statuses.get(spec["name"], {}))
 
 
+def spawn(node: Node, place: str, command: str | Sequence[str], timeout: float) -> Job:
+    entry = at(node, place).entry
+    return Job(node.engine, node.container, place, command, timeout, entry)
+
+
+def log(node: Node, place: str) -> str:
+    return at(node, place, running=False).log(node)
+
+
 def at(node: Node, place: str, *, running: bool = True) -> PodContainer:
     """The pod's first container, as for `kubectl exec`."""
     if not (parts := _PLACE.fullmatch(place)):
@@ -84,8 +94,16 @@ def at(node: Node, place: str, *, running: bool = True) -> PodContainer:
 
 
 def _find(node: Node, namespace: str, name: str) -> PodContainer | None:
-    named = (pod for pod in node.get("pods", namespace) if pod["metadata"]["name"] == name)
+    named = (pod for pod in node.get("pods", namespace) if _is_called(pod, name))
     return next((each for pod in named for each in containers_of(pod)), None)
+
+
+def _is_called(pod: Resource, name: str) -> bool:
+    """A Deployment's pods get random names, so they also go by the Deployment's."""
+    about = pod["metadata"]
+    template = about.get("labels", {}).get("pod-template-hash")
+    is_of_it = about.get("generateName") == f"{name}-{template}-"
+    return bool(about["name"] == name or (is_of_it and "deletionTimestamp" not in about))
 
 
 def _client(node: Node, namespace: str) -> PodContainer:
