@@ -10,6 +10,7 @@ from listenerlab.check import check
 from listenerlab.errors import BadInput
 from listenerlab.readers.files import read_text
 from listenerlab.views import report, sarif
+from manifests import app, brokers, headless, node_port, written
 from prediction.projects import APP, as_options, compose, kafka
 from readers import test_ci_files as ci
 from readers.test_app_settings import PROFILES
@@ -40,9 +41,15 @@ GITHUB = ci.with_kafka(options="--health-cmd 'nc -z a 9092'") | {
 GITLAB = ci.pipeline(
     {"name": "apache/kafka", "alias": "kafka"}, other={"extends": "test", "script": ["a=b c"]}
 )
+START = (
+    "N=$(hostname | cut -d- -f2); [ $N = 0 ] && export KAFKA_NODE_ID=$((N)); /etc/kafka/docker/run"
+)
+PODS = brokers(outside="$(HOST_IP):30094", replicas=2, container={"command": ["sh", "-c", START]})
+MANIFESTS = written(headless(), node_port("out", 30094), PODS, app("brokers:9092"), flow=True)
 # The file that is damaged, its text, and the file that the check starts from if that is another.
 SAMPLES = {
     "compose.yaml": (compose(kafka=BROKER | HEALTH, app=USER), None),
+    "kafka.yaml": (MANIFESTS, None),
     "run.sh": (SCRIPT, None),
     "server.properties": (PROPERTIES, None),
     "kafka.env": ("".join(f"{k}={v}\n" for k, v in BROKER["environment"].items()), None),

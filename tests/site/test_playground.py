@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from incident_repairs import repairs
 from listenerlab.book import presets
 from listenerlab.views.site import entry
+from listenerlab.views.site.playground_form import FILE_LABEL
 from listenerlab.workshop.cases import find
 from listenerlab.workshop.starts import starts
 
@@ -33,7 +34,7 @@ STATE = "async e => (await import('@codemirror/view')).EditorView.findFromDOM(e)
 
 
 def editor(page):
-    return page.get_by_role("textbox", name="Compose file, server.properties or env file")
+    return page.get_by_role("textbox", name=FILE_LABEL)
 
 
 def text(page):

@@ -18,6 +18,8 @@ _LATER = (
     *("dotenv.parser", "encodings.cp437", "encodings.unicode_escape", "encodings.utf_8_sig"),
     *("listenerlab.fixes.search", "listenerlab.kafka.client", "listenerlab.readers.properties"),
     *("listenerlab.readers.yaml_blocks", "listenerlab.views.site.log_box"),
+    *("listenerlab.readers.kubernetes.assembly", "listenerlab.readers.kubernetes.start_script"),
+    *("listenerlab.fixes.manifest_edits", "listenerlab.fixes.cluster_routes"),
 )
 # The largest parts of the standard library that have no use here.
 _LEFT_OUT = (

@@ -22,6 +22,12 @@ MISTAKES = {
     "the broker advertises 0.0.0.0": ("HOST://localhost:", "HOST://0.0.0.0:"),
     "a listener has no protocol": ("HOST:PLAINTEXT,", ""),
 }
+# Files in compose/kubernetes/, put together.
+MANIFESTS = {
+    "a short name is handed to another namespace": ("brokers",),
+    "a NodePort hands out the cluster's names": ("brokers", "node-port"),
+    "a NodePort for each broker": ("brokers-outside", "shared-port", "own-ports"),
+}
 
 
 def load() -> dict[str, str]:
@@ -39,4 +45,10 @@ def load() -> dict[str, str]:
         with suppress(BadInput):  # Not every stack has a broker.
             read_text(text, name)
             found[f"From the book: {name}"] = text
+    for title, names in MANIFESTS.items():
+        with suppress(BadInput, OSError):
+            files = (folder / "kubernetes" / f"{name}.yaml" for name in names)
+            text = "---\n".join(each.read_text(encoding="utf-8") for each in files)
+            read_text(text)
+            found[f"Kubernetes: {title}"] = text
     return found

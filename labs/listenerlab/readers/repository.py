@@ -15,7 +15,7 @@ from listenerlab.errors import BadInput, NotKafka
 from listenerlab.readers.compose import Project
 from listenerlab.readers.decoding import MAX_BYTES, outline
 from listenerlab.readers.files import default_file, override_of, read_file
-from listenerlab.readers.formats import recognise
+from listenerlab.readers.formats import MANIFEST, recognise
 from listenerlab.readers.sources import Sources
 
 # Other people's code, and what tools generate.
@@ -37,6 +37,10 @@ _ID_OR_LISTENERS = r"(?mi)^[\w ]*((broker|node).id|(advertised.)?listeners) *[=:
 # What Ansible, Helm, envsubst, ERB or sed is to fill in. ${file:...} is for Kafka itself.
 _PLACEHOLDER = r"\{\{|\{%|<%|\$\{\w+(:[-?=][^{}]*)?\}|\$[A-Z_]{2}|(@|__|%)[A-Z][A-Z_]*(@|__|%)"
 _IN_A_SETTING = rf"(?m)^[\w.]*(id|listeners|connect|voters|host.name|port) *=.*?({_PLACEHOLDER})"
+_A_BROKERS_POD = (
+    r"(?m)^kind: *Kafka *$|^[ -]*image: .*(?i:kafka|redpanda|cp-server|confluent-local|fast-data)"
+    r"|name: [\"']?KAFKA_(CFG_)?(ADVERTISED_|LISTENERS)"
+)
 _LEVELS_UP = 3
 
 
@@ -59,7 +63,7 @@ def projects(paths: Iterable[str], **options: Any) -> Iterator[Found]:
         if os.path.isdir(path):  # noqa: PTH112
             names = list(_walk(path))
         else:
-            names = [os.path.normpath(path), *_users_of(path, options)]
+            names = [os.path.normpath(path), *_users_of(path, options), *_manifests_beside(path)]
         kinds |= {name: kind for name in names if (kind := _kind(name))}
     for name in list(kinds):  # An override file stands for the project that it belongs to.
         base = default_file(Path(name).parent) if ".override." in name else None
@@ -69,14 +73,37 @@ def projects(paths: Iterable[str], **options: Any) -> Iterator[Found]:
     read = [each for name in sorted(kinds) if (each := _read(name, kinds[name], options))]
     used = set()
     for name, deployment, _ in read:
-        if deployment:  # An overlay's base is a project of its own too.
+        if (
+            deployment and not deployment.layout.cluster
+        ):  # An overlay's base is a project of its own too.
             inputs = deployment.inputs
             used |= set(map(os.path.realpath, inputs.texts.keys() - {name, inputs.names[0]}))
     seen = set()
     for each in read:
-        if (real := os.path.realpath(each.name)) not in used and real not in seen:
-            seen.add(real)
+        # Each file with a broker leads to the same folder of manifests.
+        together = each.deployment and each.deployment.layout.cluster and each.deployment.inputs
+        files = frozenset(map(os.path.realpath, together.names if together else [each.name]))
+        if os.path.realpath(each.name) not in used and files not in seen:
+            seen.add(files)
             yield each
+
+
+def _manifests_beside(name: str) -> list[str]:
+    if not re.search(MANIFEST, outline(_start(name))):
+        return []
+    from listenerlab.readers.kubernetes.folders import beside
+
+    return [os.path.normpath(each) for each in beside(Path(name))]
+
+
+def _cluster(name: str, options: dict[str, Any]) -> Found | None:
+    from listenerlab.readers.kubernetes.folders import applied_with
+
+    files, namespace = applied_with(Path(name))
+    options = options | {"namespace": namespace or options.get("namespace")}
+    deployment = read_file(*files, **options)
+    brokers = (each for each in deployment.services.values() if each.broker)
+    return Found(name, deployment) if any(each.origin.file == name for each in brokers) else None
 
 
 def in_its_container(deployment: Deployment, **options: Any) -> Deployment:
@@ -133,6 +160,8 @@ def _may_start_a_broker(kind: str, name: str, text: str, named_compose: bool) ->
     if kind in ("properties", "env"):  # Connect and Schema Registry have `listeners` too.
         is_own = name.endswith((".properties", ".env")) and _BROKERS_OWN.search(text)
         return bool(is_own and re.search(_ID_OR_LISTENERS, text))
+    if kind == "kubernetes":
+        return bool(re.search(_A_BROKERS_POD, text))
     return kind != "inspect"
 
 
@@ -141,13 +170,16 @@ def _read(name: str, kind: str, options: dict[str, Any]) -> Found | None:
     if kind == "properties" and (template := _template(name, _IN_A_SETTING)):
         return Found(name, None, template)
     try:
+        if kind == "kubernetes":
+            return _cluster(name, options)
         if base and base != Path(name) and _is_overlay(name):
             return Found(name, read_file(base, name, **options))
         return Found(name, read_file(name, **options))
     except NotKafka:
         return None
     except BadInput as error:
-        return Found(name, None, _template(name, r"(?<!\$)\{\{|\{%") or error)
+        template = None if kind == "kubernetes" else _template(name, r"(?<!\$)\{\{|\{%")
+        return Found(name, None, template or error)
 
 
 def _template(name: str, sign: str) -> BadInput | None:

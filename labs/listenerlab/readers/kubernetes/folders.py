@@ -10,7 +10,7 @@ from listenerlab.errors import BadInput
 from listenerlab.readers.decoding import load, outline
 from listenerlab.readers.formats import MANIFEST
 from listenerlab.readers.kubernetes import charts
-from listenerlab.readers.kubernetes.objects import objects_in, text
+from listenerlab.readers.kubernetes.objects import Object, objects_in, text
 from listenerlab.readers.yaml_tree import as_yaml, parse_manifest
 
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
@@ -28,13 +28,42 @@ def manifests_in(folder: Path) -> tuple[list[Path], str | None]:
     found = list(_below(folder))
     holders: dict[tuple[str, str, str], Path] = {}
     for path in found:
-        for each in objects_in(as_yaml(load(path), str(path)), os.path.normpath(path)):
+        for each in _objects_of(path):
             if (first := holders.setdefault(each[:3], path)).parent != path.parent:
                 raise BadInput(
                     f"{each.origin}: {first} defines {each.kind} {each.name} too.",
                     "Give the folder of one variant, or use --each to check them all.",
                 )
     return found, None
+
+
+def applied_with(file: Path) -> tuple[list[Path], str | None]:
+    """A manifest and those beside it, less any that is another variant of what they define."""
+    for name in KUSTOMIZATIONS:
+        if (file.parent / name).is_file():
+            listed, namespace = listed_by(file.parent / name)
+            if file.resolve() in map(Path.resolve, listed):
+                return listed, namespace
+    found, defined = [file], _defined_in(file)
+    for other in (each for each in beside(file) if each != file):
+        with suppress(BadInput):  # It is reported by itself, if it has to do with Kafka.
+            if defined.isdisjoint(own := _defined_in(other)):
+                found.append(other)
+                defined |= own
+    return found, None
+
+
+def beside(file: Path) -> list[Path]:
+    files = sorted(each for each in file.parent.iterdir() if each.name.endswith(_ENDINGS))
+    return list(filter(is_manifest, files))
+
+
+def _objects_of(path: Path) -> Iterator[Object]:
+    return objects_in(as_yaml(load(path), str(path)), os.path.normpath(path))
+
+
+def _defined_in(path: Path) -> set[tuple[str, str, str]]:
+    return {each[:3] for each in _objects_of(path)}
 
 
 def listed_by(file: Path) -> tuple[list[Path], str | None]:
@@ -52,8 +81,7 @@ def listed_by(file: Path) -> tuple[list[Path], str | None]:
     if not paths or not all(os.path.isfile(each) for each in paths):  # noqa: PTH113 (never raises)
         raise charts.kustomization(file)
     for path in paths if namespace else ():
-        own = objects_in(as_yaml(load(path), str(path)), os.path.normpath(path))
-        if any(each.namespace not in ("", namespace) for each in own):
+        if any(each.namespace not in ("", namespace) for each in _objects_of(path)):
             raise charts.kustomization(file)
     return paths, namespace or None
 

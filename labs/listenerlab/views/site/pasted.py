@@ -56,7 +56,10 @@ def read(text: str, env: str = "", **options: Any) -> Pasted:
             "Leave out what has nothing to do with Kafka, or run `listenerlab check`.",
         )
     text, env = (each.replace("\r\n", "\n").replace("\r", "\n") for each in (text, env))
-    if recognise(text, FILE) in _NEED_A_SHELL_PARSER:
+    kind = recognise(text, FILE)
+    if kind != "kubernetes":  # They may be left over from another file.
+        options |= {"port_forwards": (), "namespace": None}
+    if kind in _NEED_A_SHELL_PARSER:
         raise BadInput(
             "The playground cannot read scripts or CI files.",
             "Save the file, and run `listenerlab check` on it.",
@@ -65,6 +68,8 @@ def read(text: str, env: str = "", **options: Any) -> Pasted:
     pasted = Pasted(deployment, text, env)
     if deployment.inputs.format == "properties" and env.strip():
         return pasted._replace(note="Variables is not used: Kafka fills none into its own file.")
+    if kind == "kubernetes" and env.strip():
+        return pasted._replace(note="Variables is not used: kubectl fills none into a manifest.")
     wanted = sorted(_unread_env_files(deployment))
     if not wanted:
         return pasted

@@ -1,5 +1,6 @@
 """The playground: `listenerlab check` on pasted text."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -19,11 +20,21 @@ from listenerlab.views.site.answer import FILE, Answer, refusal
 from listenerlab.views.site.findings import access_html, finding_html
 from listenerlab.views.site.pasted import Pasted
 
-_ABOUT_THE_FILE = ("text", "env", "profiles", "version", "dialect", "docker")
+_ABOUT_THE_FILE = (
+    "text",
+    "env",
+    "profiles",
+    "version",
+    "dialect",
+    "docker",
+    "forwards",
+    "namespace",
+)
 BLANK = dict.fromkeys((*_ABOUT_THE_FILE, "place", "bootstrap", "protocol", "address"), "")
 """Every control, by name. An empty one is guessed."""
 
 _TAKEN = "The file advertises {0}, so that is taken to be the broker's machine."
+_NODE_TAKEN = "The file advertises {0} with a node port, so that is taken to be a node."
 _PRIVATE = " Only clients on the same private network can reach it there."
 _CORRECT = " If clients know the machine by another address, type that one above."
 _ASK = (
@@ -44,16 +55,26 @@ def answer(values: Mapping[str, str]) -> Answer:
         checker, whole = _check(plain, address)
         place = place if place in places else guesses.place(checker.found, places)
         one = _client(checker, place, values)
-        notes = [file.note, _ASK if place == REMOTE and not address else note]
+        asks = place == REMOTE and not address and not plain.deployment.layout.cluster
+        notes = [file.note, _ASK if asks else note]
         found = _drawn(file, one, whole, notes, values)
     except LabError as error:
         found = refusal(error)
-    return replace(found, places=[(str(each), _title(each)) for each in places], place=str(place))
+    noun = "pod" if plain.deployment.layout.cluster else "container"
+    titled = [(str(each), _title(each, noun)) for each in places]
+    return replace(found, places=titled, place=str(place))
 
 
 @lru_cache(maxsize=1)  # Moving the client changes nothing here.
 def _read(
-    file: str, env: str, profiles: str, version: str, dialect: str, docker: str
+    file: str,
+    env: str,
+    profiles: str,
+    version: str,
+    dialect: str,
+    docker: str,
+    forwards: str,
+    namespace: str,
 ) -> tuple[Pasted, World]:
     found = pasted.read(
         file,
@@ -62,6 +83,8 @@ def _read(
         kafka_version=version.strip() or None,
         dialect=dialect or None,
         docker=docker or None,
+        port_forwards=[each for each in re.split("[,;]", forwards) if each.strip()],
+        namespace=namespace.strip() or None,
     )
     return found, World(found.deployment)
 
@@ -78,6 +101,8 @@ def _machine(plain: World, values: Mapping[str, str]) -> tuple[str | None, str]:
     if given := machine_address(values["address"].strip() or None, values["place"], typed):
         return given, ""
     if taken := guesses.machine(plain):
+        if plain.deployment.layout.cluster:
+            return taken, _NODE_TAKEN.format(taken)
         return taken, _TAKEN.format(taken) + ("" if is_public(taken) else _PRIVATE) + _CORRECT
     return None, ""
 
@@ -119,5 +144,5 @@ def _drawn(
     )
 
 
-def _title(place: Place) -> str:
-    return f"the container {printable(place.name)}" if place.is_service else label(place)
+def _title(place: Place, noun: str) -> str:
+    return f"the {noun} {printable(place.name)}" if place.is_service else label(place)

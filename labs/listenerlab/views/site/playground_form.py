@@ -41,13 +41,13 @@ def _choice(name: str, label: str, unchosen: str, values: Iterable[str]) -> Cont
     return Control(name, label, choices=[("", unchosen), *((each, each) for each in values)])
 
 
-FILE_LABEL = "Compose file, server.properties or env file"
+FILE_LABEL = "Compose file, Kubernetes manifests, server.properties or env file"
 ENV_LABEL = "Variables, as in .env"
 CLIENT = (
     Control("place", "The client stands on", choices=()),
     Control("bootstrap", "bootstraps at", "empty: our guess"),
     _choice("protocol", "and speaks", "as the listener does", PROTOCOLS),
-    Control("address", "The broker's machine (--host-address)", "empty: from the file"),
+    Control("address", "The broker's machine or node (--host-address)", "empty: from the file"),
 )
 MORE_LABEL = "What the file does not say"
 MORE = (
@@ -55,6 +55,8 @@ MORE = (
     Control("profiles", "Compose profiles (--profile)", "one, another"),
     _choice("dialect", "What the image is built on (--dialect)", "go by its name", DIALECTS),
     _choice("docker", "What runs the containers (--docker)", "either", DOCKERS),
+    Control("forwards", "Forwards on the host (--port-forward)", "svc/kafka 9092:9092, ..."),
+    Control("namespace", "Where manifests are applied (--namespace)", "such as default"),
 )
 
 # A spelling checker may send what it checks to a server.

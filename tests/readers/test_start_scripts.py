@@ -1,0 +1,118 @@
+"""The shell lines with which a pod works out its settings, held against Bash itself."""
+
+import os
+import random
+import subprocess
+
+import pytest
+
+from manifests import brokers, headless, read
+
+RUN = "exec /etc/kafka/docker/run"
+# Each prints a number, or a part of the name.
+PICKS = [
+    "${HOSTNAME##*-}",
+    "${POD_NAME#kafka-}",
+    '${POD_NAME#"kafka-"}',
+    "${HOSTNAME%-*}",
+    "${HOSTNAME: -1}",
+    "${HOSTNAME:6}",
+    "${HOSTNAME//[^0-9]/}",
+    "${HOSTNAME/kafka-/}",
+    "${NOT_SET:-7}",
+    "$(echo $HOSTNAME | rev | cut -d- -f1 | rev)",
+    "$(echo ${POD_NAME} | cut -d'-' -f 2)",
+    "$(hostname | awk -F'-' '{print $NF}')",
+    "`hostname -s | awk -F - '{ print $2 }'`",
+    "$(hostname | sed 's/.*-//')",
+    r"$(hostname | sed -E 's/.*-([0-9]+)$/\1/')",
+    r"$(echo $HOSTNAME | sed 's/^.*-\([0-9]*\)$/\1/')",
+    "$(echo \"$HOSTNAME\" | grep -o '[0-9]*$')",
+    "$(echo $HOSTNAME | grep -Eo '[[:digit:]]+$')",
+    "$(hostname | tr -dc '0-9')",
+    "$(cut -d- -f2 <<< $HOSTNAME)",
+    "$((${HOSTNAME##*-} + 1))",
+    "$(( 30090 + ${HOSTNAME##*-} * 2 ))",
+    "$(expr ${HOSTNAME##*-} + 100)",
+]
+FORMS = [
+    "export KAFKA_X={}",
+    'export KAFKA_X="a{}b"',
+    'N={}\nKAFKA_X="$N-${{N}}"; export KAFKA_X',
+    "KAFKA_X={}",
+    "set -ea\nKAFKA_X={} # why not\n",
+    'export A=1 KAFKA_X={} && \\\n  echo "it\'s $KAFKA_X"',
+    'N={}; if [ "$N" = 1 ]; then export KAFKA_X=a; elif [ $N == 2 ]; then export KAFKA_X=b\n'
+    "else export KAFKA_X=c$N; fi",
+    'N={}\ncase "$N" in\n  0|1) export KAFKA_X=low ;;\n  k*)\n export KAFKA_X=word\n ;;\n'
+    "  *) export KAFKA_X=$N ;;\nesac",
+    "[[ $HOSTNAME =~ -([0-9]+)$ ]] || exit 1\nexport KAFKA_X=${{BASH_REMATCH[1]}}.{}",
+    "if [[ $(hostname) =~ (.*)-([0-9]+)$ ]]; then\n export KAFKA_X=${{BASH_REMATCH[2]}}{}\n"
+    "else\n exit 1\nfi",
+    "export KAFKA_X={}; unset KAFKA_X",
+    '[ -z "$KAFKA_X" ] && export KAFKA_X={}',
+]
+
+
+def broker_after(script, ordinal=0):
+    command = {"command": ["bash", "-c", script]}
+    kafka = brokers(container=command, ordinals={"start": ordinal})
+    return read(headless(), kafka).services[f"kafka-{ordinal}"].broker
+
+
+def in_bash(script, name):
+    program = f"hostname() {{ echo {name}; }}\n{{ {script}\n}} > /dev/null; printenv KAFKA_X"
+    variables = {"HOSTNAME": name, "POD_NAME": name, "PATH": os.environ["PATH"]}
+    done = subprocess.run(["bash", "-c", program], env=variables, capture_output=True, timeout=20)
+    assert not done.stderr
+    return done.stdout.decode().strip() or None
+
+
+@pytest.mark.parametrize("pick", PICKS)
+def test_a_variable_gets_the_value_that_bash_gives_it(pick):
+    chance = random.Random(pick)
+    for form in (FORMS[0], *chance.sample(FORMS[1:], 5)):
+        ordinal, script = chance.choice((0, 1, 2, 12)), form.format(pick)
+        broker = broker_after(f"{script}\n{RUN}", ordinal)
+        ours = broker.settings["x"].value if "x" in broker.settings else None
+        assert (ours, broker.opaque) == (in_bash(script, f"kafka-{ordinal}"), False), script
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "export KAFKA_X=$(curl -s http://metadata.test/ip)",
+        "export KAFKA_X=$(cat /shared/address)",
+        "export KAFKA_X=$FROM_THE_IMAGE",
+        "export KAFKA_X=a; if [ -f /data/meta ]; then export KAFKA_X=b; fi",
+        "export KAFKA_X=a; if nslookup b; then export KAFKA_X=b; fi",
+        "export KAFKA_X=a; nslookup b && export KAFKA_X=b",
+        "export KAFKA_X=a; nslookup b || export KAFKA_X=b",
+        "export KAFKA_X=a; for n in 1 2; do KAFKA_X=$KAFKA_X$n; done",
+        "export KAFKA_X=a; f() { KAFKA_X=b; }",
+        "export KAFKA_X=a; read KAFKA_X < /shared/address",
+        "export KAFKA_X=a; (export KAFKA_X=b; true)",
+        "export KAFKA_X=$(hostname | sed 's/(a*)*b//;p')",
+    ],
+)
+def test_what_only_a_run_decides_stays_open(script):
+    broker = broker_after(f"{script}\n{RUN}")
+    assert broker.opaque or broker.settings["x"].value.startswith("<$(")
+
+
+def test_a_chain_of_ordinary_commands_is_taken_to_succeed():
+    broker = broker_after(f"rm -rf /data/lost+found && export KAFKA_X=${{HOSTNAME##*-}} && {RUN}")
+    assert broker.settings["x"].value == "0"
+
+
+def test_an_override_is_filled_in():
+    script = (
+        "exec kafka-server-start.sh /opt/kafka/config/server.properties "
+        "--override node.id=$((${HOSTNAME##*-} + 1)) "
+        '--override "advertised.listeners=PLAINTEXT://$(hostname -f):9092"'
+    )
+    settings = broker_after(script).settings
+    assert settings["node.id"].value == "1"
+    assert settings["advertised.listeners"].value == (
+        "PLAINTEXT://kafka-0.brokers.data.svc.cluster.local:9092"
+    )
