@@ -43,7 +43,7 @@ MENDABLE = {
     "localhost": ([headless(), brokers("localhost:9092")], "listener-unusable"),
     "a pod's bare name": (
         [headless(), brokers("$(POD_NAME):9092", replicas=3)],
-        "inter-broker-fails",
+        "listener-unusable",
     ),
     "no headless Service": ([service("bus", 9092), brokers()], "listener-unusable"),
     "a Deployment with an empty host": (
@@ -143,8 +143,10 @@ def test_a_fix_in_a_script_is_spelt_for_the_shell(tmp_path):
             [("warning", "useless-port")],
         ),
         (
-            [service("out", 9092, {"port": 9094, "nodePort": 30094}, type="NodePort")]
-            + [brokers(outside="$(HOST_IP):30094")],
+            [
+                service("out", 9092, {"port": 9094, "nodePort": 30094}, type="NodePort"),
+                brokers(outside="$(HOST_IP):30094"),
+            ],
             [],
         ),
         (

@@ -54,6 +54,12 @@ class Routing:
             return dial._replace(doubt=words.POLICY.format(pod=name, port=port), remedy=remedy)
         return dial
 
+    def at_named_pod(self, name: str, port: int) -> Dial:
+        """At the address that DNS gives for the pod, which it may do only once that is ready."""
+        pod = self._pods[name]
+        service = self.services[f"{pod.subdomain}.{pod.namespace}"]
+        return self.at_pod(name, port)._replace(needs_ready=not service.publishes_not_ready)
+
     def at_each_pod(self, key: str, port: int) -> Dial:
         """A headless Service hands out its pods' addresses, and so maps no port."""
         service = self.services[key]

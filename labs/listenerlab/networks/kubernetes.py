@@ -19,7 +19,8 @@ from listenerlab.trace.address import ip_version
 from listenerlab.trace.unknown import Gap, address_of
 
 # Besides a program, these can own an interface. `Routing` has a method for each.
-_NODE, _SERVICE, _HEADLESS, _BALANCER, _NODE_PORT = "node", "svc", "pods", "balancer", "port"
+_SERVICE, _HEADLESS, _BY_NAME = "service's address", "service's pods", "pod's record"
+_NODE, _BALANCER, _NODE_PORT = "node", "balancer", "picked port"
 _FROM_OUTSIDE = {
     Gap.NODE_ADDRESS: (_NODE, words.A_NODE),
     Gap.BALANCER: (_BALANCER, words.A_BALANCER),
@@ -53,12 +54,11 @@ class KubernetesNetwork(HostNetwork):
     # Binding
 
     def _bind(self, place: Place, host: str) -> tuple[tuple[Interface, ...] | None, Binding]:
-        pod = self.pod_of(place)
-        for each in self._look_up(place, host).interfaces if pod else ():
-            behind = self.dns.selected[each.owner.name] if each.owner.kind == _HEADLESS else []
-            own_node = pod and pod.host_network and each.owner == Place(_NODE, pod.name)
-            if own_node or behind == [pod]:
-                return (Interface(self.owner(place), PODS),), Binding(True)
+        pod = self.pods[self.owner(place)]
+        own = {Place(_BY_NAME, pod.name), *([Place(_NODE, pod.name)] if pod.host_network else [])}
+        own |= {Place(_HEADLESS, key) for key, pods in self.dns.selected.items() if pods == [pod]}
+        if any(each.owner in own for each in self._look_up(place, host).interfaces):
+            return (Interface(self.owner(place), PODS),), Binding(True)
         return super()._bind(place, host)
 
     def _foreign_binding(self, owner: Place, host: str, found: Resolution) -> Binding | None:
@@ -100,7 +100,7 @@ class KubernetesNetwork(HostNetwork):
                 name = found.external_name.lower().rstrip(".") + "."
                 found = self.dns.look_up(name, ())
         if isinstance(found, Pod):
-            there = Interface(Place.service(found.name), PODS)
+            there = Interface(Place(_BY_NAME, found.name), PODS)
             return Resolution(words.POD.format(pod=found.name), (there,))
         if found:
             return self._service(found)
@@ -174,6 +174,7 @@ class KubernetesNetwork(HostNetwork):
         if owner.is_service and interface.subnet != LOOPBACK:
             return routing.at_pod(owner.name, port)
         follow = {
+            _BY_NAME: routing.at_named_pod,
             _NODE: routing.at_node,
             _SERVICE: routing.at_cluster_ip,
             _HEADLESS: routing.at_each_pod,

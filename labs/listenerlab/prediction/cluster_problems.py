@@ -82,7 +82,8 @@ def idle_ports(found: Survey) -> Iterator[Problem]:
     """Ports of Services that seem to be there for Kafka, and lead to no listener."""
     network = found.world.network
     assert isinstance(network, KubernetesNetwork)
-    nodes = [each for each in found.world.nodes.values() if each.advertised and not each.doubt]
+    running = (each for each in found.world.nodes.values() if not (each.doubt or each.refusal))
+    nodes = [each for each in running if each.advertised]
     for service in network.cluster.services:
         # A headless Service's ports mean nothing, as long as it has pods.
         if service.type == "Headless" and network.dns.selected[service.key]:

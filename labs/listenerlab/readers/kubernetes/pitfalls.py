@@ -12,7 +12,7 @@ from listenerlab.readers.kubernetes.environment import prefix_of
 from listenerlab.readers.kubernetes.objects import Objects
 
 _PARSED = (keys.LISTENERS, keys.ADVERTISED, keys.VOTERS, "node.id", "broker.id")
-_LEFT = re.compile(r"(?<!<)\$(?:\((\w+)\)|\{?(\w+)[^\s,:]*)")
+_LEFT = re.compile(r"(?<!<)\$(?:\((\w+)\)|\{(\w+)[^}]*\}|(\w+))")
 
 
 def considered(broker: Broker, container: Container, objects: Objects, namespace: str) -> Broker:
@@ -51,7 +51,7 @@ def _unexpanded(broker: Broker, container: Container) -> Problem | None:
         value, origin = broker.settings.get(key, ("", None))
         if not (origin and origin.name in container.environment and (left := _LEFT.search(value))):
             continue
-        name = left[1] or left[2]
+        name = left[1] or left[2] or left[3]
         message = start_up.NOT_A_SHELL
         if left[1]:
             message = (

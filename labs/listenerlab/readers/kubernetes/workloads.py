@@ -37,10 +37,8 @@ def replica_names(workload: Object) -> Iterator[tuple[str, int | None]]:
     if workload.kind == "StatefulSet":
         start = number(workload.spec.get("ordinals").get("start"), 0, most=10**9)
         yield from ((f"{workload.name}-{n}", n) for n in range(start, start + count))
-    elif count == 1:
-        yield workload.name, None
     else:
-        yield from ((f"{workload.name}.{n + 1}", None) for n in range(count))
+        yield from ((workload.name + (f".{n + 1}" if n else ""), None) for n in range(count))
 
 
 def replica(workload: Object, name: str, ordinal: int | None, objects: Objects) -> Replica:
