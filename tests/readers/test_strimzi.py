@@ -207,6 +207,24 @@ def test_ids_are_given_across_the_pools(pools, pods):
     assert check(deployment).exit_status == 0
 
 
+@pytest.mark.parametrize("version", ["3.7.1", "3.8.0", "3.9.0", "3.9.1", "4.0.0", "''"])
+@pytest.mark.parametrize("pools", [pool(), pool("a", "controller") + pool("b", "broker")], ids=len)
+def test_every_version_accepts_what_the_operator_writes(version, pools):
+    asked = "annotations: {strimzi.io/kraft: enabled, strimzi.io/node-pools: enabled}"
+    text = kafka(version=version, api="v1beta2", metadata=asked) + pools
+    assert check(read(text)).findings == ()
+
+
+def test_a_gap_in_an_advertised_host_is_left_open():
+    text = kafka(outside("internal", "advertisedHostTemplate: '${strimzienv:ZONE}.test'")) + pool()
+    assert outcome(text, "pod:data", "bus-kafka-bootstrap:9094") == "cannot-tell"
+
+
+def test_another_operators_resource_is_turned_away_with_the_reason():
+    with pytest.raises(BadInput, match="only Strimzi's is known"):
+        read(kafka().replace("kafka.strimzi.io", "platform.confluent.io"))
+
+
 def test_zookeeper_mode_needs_no_pool():
     text = kafka(version="3.8.0", api="v1beta2", settings="replicas: 3", more="zookeeper: {}")
     assert check(read(text)).findings == ()

@@ -35,10 +35,7 @@ def assemble(inputs: Inputs, sources: Sources) -> Deployment:
         if not objects.of(*kinds, *(["Deployment"] if "ReplicaSet" in kinds else [])):
             _run(workload, made, reading)
     if not any(each.broker for each in made.containers.values()):
-        raise NotKafka(
-            f"{inputs.names[0]}:1: none of the pods in these manifests is a Kafka broker.",
-            "Add the file that defines the broker to the command line, or give its folder.",
-        )
+        raise _no_broker(objects, inputs.names[0])
     forwards: tuple[Forward, ...] = ()
     if inputs.port_forwards:
         from listenerlab.readers.kubernetes.forwards import read_forwards
@@ -46,6 +43,21 @@ def assemble(inputs: Inputs, sources: Sources) -> Deployment:
         forwards = read_forwards(inputs.port_forwards, made)
     cluster = Cluster(tuple(made.pods), tuple(made.services), tuple(made.routes), forwards)
     return Deployment(made.containers, Layout(FORMAT, whole=False, cluster=cluster), (), inputs)
+
+
+def _no_broker(objects: Objects, name: str) -> NotKafka:
+    for found in objects.of("Kafka", "KafkaCluster", "Redpanda"):
+        if not found.api.startswith("kafka.strimzi.io/"):
+            return NotKafka(
+                f"{found.origin}: an operator makes the brokers of this {found.kind}, and only "
+                "Strimzi's is known.",
+                f"Run `listenerlab doctor --from pod:{found.namespace}/POD ADDRESS` on the running "
+                "cluster.",
+            )
+    return NotKafka(
+        f"{name}:1: none of the pods in these manifests is a Kafka broker.",
+        "Add the file that defines the broker to the command line, or give its folder.",
+    )
 
 
 def _run(workload: Object, made: Made, reading: Reading) -> None:

@@ -15,7 +15,7 @@ from listenerlab.readers.brokers import read_broker
 from listenerlab.readers.container import Container, Word
 from listenerlab.readers.images import parse_image
 from listenerlab.readers.kubernetes import pitfalls
-from listenerlab.readers.kubernetes.environment import Environment, expanded, read_environment
+from listenerlab.readers.kubernetes.environment import Environment, expanded, read_environment, with_linked_servers
 from listenerlab.readers.kubernetes.objects import Objects, port, text
 from listenerlab.readers.kubernetes.volumes import Volumes
 from listenerlab.readers.kubernetes.workloads import Replica, hostname_of
@@ -37,10 +37,11 @@ def describe(
 ) -> Service:
     """Fills in what the container that is written at `tree` runs, dials and answers."""
     found = read_environment(tree, replica.who, reading.objects, links)
-    container = _container(empty.name, tree, replica, found, reading.objects)
+    container = with_linked_servers(_container(empty.name, tree, replica, found, reading.objects))
     broker = None
     if any(tree is each for each in replica.spec.get("containers").items):
         container, broker = _broker(container, replica, found, reading)
+        broker = broker or _closed_broker(container, tree)
     service = replace(
         empty,
         broker=broker,
@@ -91,7 +92,10 @@ def _container(
 def _broker(
     container: Container, replica: Replica, found: Environment, reading: Reading
 ) -> tuple[Container, Broker | None]:
-    followed, pod = container, replica.who.pod
+    pod = replica.who.pod
+    if replica.spec.get("initContainers").value:
+        container = _after_init_containers(container, replica, reading.objects)
+    followed = container
     if container.words and re.search(
         "(?i)kafka|redpanda|cp-server", f"{container.image}{container.script}"
     ):
@@ -107,6 +111,29 @@ def _broker(
         problem = start_up.KEY_MISSING.format(key=shown(key), source=source).at(at)
         return followed, replace(broker, refusal=problem, opaque=False, guessed=False)
     return followed, pitfalls.considered(broker, followed, reading.objects, pod.namespace)
+
+
+def _closed_broker(container: Container, tree: Tree) -> Broker | None:
+    """An image that we do not know, which has Kafka in its name and listens on Kafka's port."""
+    image = container.image
+    if "kafka" not in image.name or image.dialect or neighbours.usual_ports(image) is not None:
+        return None
+    if all(text(each.get("containerPort")) != "9092" for each in tree.get("ports").items):
+        return None
+    doubt = unknowns.IMAGE_CLOSED.format().at(container.origin)
+    return Broker("generic", None, {}, doubt=doubt, opaque=True)
+
+
+def _after_init_containers(container: Container, replica: Replica, objects: Objects) -> Container:
+    if not any(each.startswith("/opt/bitnami/kafka/") for each in container.targets):
+        return container
+    from listenerlab.readers.kubernetes import bitnami_chart
+
+    inits = [
+        _container(container.name, e, replica, read_environment(e, replica.who, objects, {}), objects)
+        for e in replica.spec.get("initContainers").items
+    ]
+    return bitnami_chart.prepared(container, inits, replica.who.pod.namespace)
 
 
 def _with_names(container: Container, replica: Replica) -> Container:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from listenerlab.errors import BadInput
 from listenerlab.kafka.broker import Setting
 from listenerlab.networks.cluster import KubeService, Pod
+from listenerlab.readers.container import Container
 from listenerlab.readers.kubernetes.objects import Objects, flag, text
 from listenerlab.readers.variables import MAX_VALUE
 from listenerlab.readers.yaml_tree import Tree
@@ -17,6 +18,7 @@ from listenerlab.trace.unknown import address_of, computed, node_of
 
 _REFERENCE = re.compile(r"\$(?:\$|\(([^)]*)\))")
 _FIELD = re.compile(r"""(metadata\.\w+)\[['"](.*)['"]\]""")
+_FOUND_BY_LINK = {"kafka": ("ZOOKEEPER_CONNECT", 2181), "connect": ("BOOTSTRAP_SERVERS", 9092)}
 _SOURCES = {"configMap": "ConfigMap", "secret": "Secret"}
 
 
@@ -156,10 +158,24 @@ def links_to(services: Iterable[KubeService]) -> Iterator[tuple[str, str]]:
         yield f"{prefix}_SERVICE_PORT", str(first)
         yield f"{prefix}_PORT", f"tcp://{address}:{first}"
         for each in service.ports:
+            yield f"{prefix}_PORT_{each.port}_TCP", f"tcp://{address}:{each.port}"
             yield f"{prefix}_PORT_{each.port}_TCP_ADDR", address
             yield f"{prefix}_PORT_{each.port}_TCP_PORT", str(each.port)
             if each.name:
                 yield f"{prefix}_SERVICE_PORT_{prefix_of(each.name)}", str(each.port)
+
+
+def with_linked_servers(container: Container) -> Container:
+    """Told of no server, Debezium's images take every Service that has the usual port."""
+    image = re.search(r"debezium/(kafka|connect)(-base)?$", container.image.repository)
+    if not image or container.value(variable := _FOUND_BY_LINK[image[1]][0]):
+        return container
+    ending = f"_PORT_{_FOUND_BY_LINK[image[1]][1]}_TCP"
+    links = (each.value for name, each in container.environment.items() if name.endswith(ending))
+    # To ZooKeeper's client as to Kafka's, a Service's name does what its address does.
+    servers = ",".join(re.sub(r"^tcp://|<address of |>", "", each) for each in links)
+    found = {variable: Setting(servers, container.origin._replace(name=variable))} if servers else {}
+    return container._replace(environment={**container.environment, **found})
 
 
 def prefix_of(name: str) -> str:

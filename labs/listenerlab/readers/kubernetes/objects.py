@@ -91,7 +91,7 @@ def objects_in(text: str, name: str) -> Iterator[Object]:
 
 
 def _matters(kind: str) -> bool:
-    return kind in _KINDS or kind.startswith("Kafka") or kind.endswith("List")
+    return kind in _KINDS or kind.startswith(("Kafka", "Redpanda")) or kind.endswith("List")
 
 
 @lru_cache(maxsize=512)  # The search for a fix changes one document at a time.

@@ -1,6 +1,7 @@
 """The files that a container finds in its volumes."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -52,8 +53,7 @@ class Volumes(NamedTuple):
                 return Mounted(at.file, files[inside].value, at.line - (at.last_line == at.line))
         for each in self.spec.get("initContainers").items:
             shares = any(text(e.get("name")) == volume for e in each.get("volumeMounts").items)
-            # Many an init container only hands the data folder to Kafka's user.
-            if shares and (is_the_mount or "/data" not in path) and not any(self._sources(volume)):
+            if shares and not _only_tidies(each) and (is_the_mount or "/data" not in path) and not any(self._sources(volume)):
                 return Mounted(words.FROM_INIT_CONTAINER.format(path=path), None)
         return Mounted(words.ON_A_VOLUME.format(path=path), None) if is_the_mount else None
 
@@ -79,6 +79,13 @@ class Volumes(NamedTuple):
                     is_config = name.endswith((".properties", ".yaml", ".yml", ".json", ".env"))
                     if origin and is_config and only in ("", name) and title.startswith("Config"):
                         yield Word(value, origin)
+
+
+def _only_tidies(init: Tree) -> bool:
+    """Many an init container only hands the data folder to Kafka's user."""
+    script = " ".join(text(each) for key in ("command", "args") for each in init.get(key).items)
+    writes = re.search(r"properties|ya?ml|\.sh\b|\b(cp|mv|ln|tar|tee|curl|wget)\b", script)
+    return not writes and bool(re.search(r"\b(chown|chmod|rm)\b", script))
 
 
 def _placed(data: dict[str, Setting], items: list[Tree]) -> dict[str, Setting]:

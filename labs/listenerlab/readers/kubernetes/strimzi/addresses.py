@@ -23,10 +23,9 @@ def advertised(kafka: Kafka, entry: Entry, member: Member, pod: str) -> str:
 
 
 def _filled(host: str) -> str:
-    """A variable is filled in by a config provider, or before the file is applied."""
-    return re.sub(
-        r"\$\{(?:\w+:)?(\w+)\}|\$(\w+)", lambda match: computed(match[1] or match[2]), host
-    )
+    """A config provider or a later Strimzi fills these in, or the user before applying the file."""
+    gaps = r"\$?\{(?:\w+:)?(\w+)\}|(?<!<)\$(\w+)"
+    return re.sub(gaps, lambda match: computed(match[1] or match[2]), host)
 
 
 def _usual_host(kafka: Kafka, entry: Entry, member: Member) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from listenerlab.kafka import keys
-from listenerlab.kafka.broker import Broker, Setting
+from listenerlab.kafka.broker import NEWEST, Broker, Setting
 from listenerlab.networks.cluster import KubeService, Pod, ServicePort, searches_in
 from listenerlab.readers.kubernetes.made import Made
 from listenerlab.readers.kubernetes.objects import strings, text
@@ -118,6 +118,10 @@ def _listeners(kafka: Kafka, member: Member, pod: str, entries: list[Entry]) -> 
         ports[_REPLICATION] = REPLICATION_PORT
         told[_REPLICATION] = f"{_own_name(kafka, member)}:{REPLICATION_PORT}"
         values[keys.INTER_BROKER] = _REPLICATION
+    # Before 3.9, Kafka refuses to advertise a controller's listener.
+    if "controller" in member.roles and (kafka.version or NEWEST) >= (3, 9):
+        told[_CONTROL_PLANE] = f"{_own_name(kafka, member)}:{CONTROL_PLANE_PORT}"
+    if told:
         values[keys.ADVERTISED] = ",".join(f"{name}://{each}" for name, each in told.items())
     protocols |= {_CONTROL_PLANE: "SSL", _REPLICATION: "SSL"}
     values[keys.LISTENERS] = ",".join(f"{name}://0.0.0.0:{port}" for name, port in ports.items())
