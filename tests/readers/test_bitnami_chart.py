@@ -1,4 +1,4 @@
-"""Manifests in the shape that Bitnami's chart renders, cut down to the lines that are recognised."""
+"""Manifests in the shape of Bitnami's chart, cut down to the lines that are recognised."""
 
 import pytest
 
@@ -125,7 +125,7 @@ def test_each_pod_gets_its_own_id_and_name():
 
 def test_a_client_without_sasl_is_told_so():
     report = check(read(chart()), "pod:data", "bus-controller-headless:9092")
-    assert report.trace.outcome == "protocol-mismatch"
+    assert report.trace.outcome == "auth-required"
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,8 @@ def test_the_external_listener(options, expected):
 )
 def test_node_ports_from_outside(ports, expected):
     deployment = read(chart(HOST=NODE, PORTS_LIST=ports))
-    assert check(deployment, "remote", f"{NODE}:31090").trace.outcome == expected
+    report = check(deployment, "remote", f"{NODE}:31090", host_address=NODE)
+    assert report.trace.outcome == expected
 
 
 @pytest.mark.parametrize("line", ['set_key listeners "$MINE"', 'echo "$MORE" >> "$FILE"'])

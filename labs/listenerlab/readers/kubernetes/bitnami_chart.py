@@ -100,7 +100,9 @@ def _host(init: Container, ordinal: int) -> str:
 
 def _port(init: Container, ordinal: int) -> str:
     port = init.value("EXTERNAL_ACCESS_PORT")
-    if init.value("EXTERNAL_ACCESS_PORT_AUTOINCREMENT") in _YES and re.fullmatch("[0-9]{1,5}", port):
+    if init.value("EXTERNAL_ACCESS_PORT_AUTOINCREMENT") in _YES and re.fullmatch(
+        "[0-9]{1,5}", port
+    ):
         return str(int(port) + ordinal)
     return port or _nth(init.value("EXTERNAL_ACCESS_PORTS_LIST"), ordinal)
 

@@ -15,7 +15,12 @@ from listenerlab.readers.brokers import read_broker
 from listenerlab.readers.container import Container, Word
 from listenerlab.readers.images import parse_image
 from listenerlab.readers.kubernetes import pitfalls
-from listenerlab.readers.kubernetes.environment import Environment, expanded, read_environment, with_linked_servers
+from listenerlab.readers.kubernetes.environment import (
+    Environment,
+    expanded,
+    read_environment,
+    with_linked_servers,
+)
 from listenerlab.readers.kubernetes.objects import Objects, port, text
 from listenerlab.readers.kubernetes.volumes import Volumes
 from listenerlab.readers.kubernetes.workloads import Replica, hostname_of
@@ -130,7 +135,9 @@ def _after_init_containers(container: Container, replica: Replica, objects: Obje
     from listenerlab.readers.kubernetes import bitnami_chart
 
     inits = [
-        _container(container.name, e, replica, read_environment(e, replica.who, objects, {}), objects)
+        _container(
+            container.name, e, replica, read_environment(e, replica.who, objects, {}), objects
+        )
         for e in replica.spec.get("initContainers").items
     ]
     return bitnami_chart.prepared(container, inits, replica.who.pod.namespace)

@@ -174,7 +174,9 @@ def with_linked_servers(container: Container) -> Container:
     links = (each.value for name, each in container.environment.items() if name.endswith(ending))
     # To ZooKeeper's client as to Kafka's, a Service's name does what its address does.
     servers = ",".join(re.sub(r"^tcp://|<address of |>", "", each) for each in links)
-    found = {variable: Setting(servers, container.origin._replace(name=variable))} if servers else {}
+    found = (
+        {variable: Setting(servers, container.origin._replace(name=variable))} if servers else {}
+    )
     return container._replace(environment={**container.environment, **found})
 
 

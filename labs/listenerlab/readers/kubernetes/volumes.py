@@ -53,7 +53,12 @@ class Volumes(NamedTuple):
                 return Mounted(at.file, files[inside].value, at.line - (at.last_line == at.line))
         for each in self.spec.get("initContainers").items:
             shares = any(text(e.get("name")) == volume for e in each.get("volumeMounts").items)
-            if shares and not _only_tidies(each) and (is_the_mount or "/data" not in path) and not any(self._sources(volume)):
+            if (
+                shares
+                and not _only_tidies(each)
+                and (is_the_mount or "/data" not in path)
+                and not any(self._sources(volume))
+            ):
                 return Mounted(words.FROM_INIT_CONTAINER.format(path=path), None)
         return Mounted(words.ON_A_VOLUME.format(path=path), None) if is_the_mount else None
 
