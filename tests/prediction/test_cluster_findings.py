@@ -83,6 +83,32 @@ MENDABLE = {
         [headless(), brokers(env={"KAFKA_CONTROLLER_QUORUM_VOTERS": "0@broker:9093"})],
         "no-quorum",
     ),
+    "a voter behind a Service that lacks its port": (
+        [
+            headless(),
+            service("bus", 9092),
+            brokers(
+                kind="Deployment",
+                inside="bus.data:9092",
+                env={"KAFKA_CONTROLLER_QUORUM_VOTERS": "0@bus:9093"},
+            ),
+        ],
+        "no-quorum",
+    ),
+    "two brokers with no headless Service": (
+        [
+            service("bus", 9092),
+            brokers(
+                replicas=2,
+                env={
+                    "KAFKA_PROCESS_ROLES": "broker",
+                    "KAFKA_CONTROLLER_QUORUM_VOTERS": "9@raft.elsewhere.svc:9093",
+                    "KAFKA_LISTENERS": "IN://:9092",
+                },
+            ),
+        ],
+        "listener-unusable",
+    ),
     "too many replicas of the offsets": (
         [headless(), brokers(env={"KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR": None})],
         "offsets-replication",

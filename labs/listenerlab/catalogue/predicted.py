@@ -16,6 +16,7 @@ NO_WAY_IN = "No way in: {detail}."
 # Advice
 REMEDY_AT = "{origin}: {remedy}"
 DECIDED_AT = "{origin}: {setting} decides what {listener} advertises."
+THIS_ENTRY = "this entry"
 CROSSED = "{address} is {detail}. {remedy}"
 CUT_OFF = "Brokers cannot reach {broker}: {why}."
 DOCTOR_CHECKS = "`listenerlab doctor` checks certificates and credentials."

@@ -68,6 +68,8 @@ class Gatherer:
                 return self._with_fixes([problem])
         node, origin, listener = blame.for_attempt(self._world, result)
         problem = connections.BOOTSTRAP_FAILS.format(why=result.why).at(origin, listener)
+        if self._world.deployment.layout.cluster and result.remedy:
+            problem = problem._replace(remedy=result.remedy)
         fix = self._fixer().for_client(place, bootstrap, protocol)
         return (self._finding(problem.of(node.name, "fault"), fix),)
 
@@ -84,7 +86,7 @@ class Gatherer:
     def _with_fixes(self, chosen: list[Problem]) -> tuple[Finding, ...]:
         findings: list[Finding] = []
         offered, refusals = set(), set(self._refusals)
-        for problem in chosen:
+        for problem in self._once_for_a_template(chosen):
             fix = None
             if problem in refusals:  # One fix starts all brokers, and comes with the first.
                 fix = None if findings else self._fixer().for_start_up()
@@ -94,6 +96,17 @@ class Gatherer:
             findings.append(replace(finding, fix=None) if fix and fix.hunks in offered else finding)
             offered.add(fix.hunks if fix else ())
         return tuple(findings)
+
+    def _once_for_a_template(self, chosen: list[Problem]) -> list[Problem]:
+        """Replicas share their lines, so what is wrong with one of them is wrong with all."""
+        deployment = self._world.deployment
+        if not deployment.layout.cluster:
+            return chosen
+        firsts: dict[object, Problem] = {}
+        for each in chosen:
+            start = deployment.services[each.service].origin
+            firsts.setdefault((each.rule, each.severity, start, each.origin), each)
+        return list(firsts.values())
 
     def _finding(self, problem: Problem, fix: Fix | None) -> Finding:
         deployment, origin = self._world.deployment, problem.origin

@@ -97,9 +97,12 @@ class ClusterRouter(Router):
 
     def _own_name(self, node: Node, name: str, alone: bool) -> _Address | None:
         pod, port = self._pod(node), _port(node, name)
-        if pod.subdomain and pod.ordinal is not None:
+        fronts = self.network.routing.fronts(pod, port) if alone else ()
+        through = next((_Address(each.full_name, str(e.port), []) for each, e in fronts), None)
+        is_named = f"{pod.subdomain}.{pod.namespace}" in self.network.routing.services
+        if pod.subdomain and pod.ordinal is not None and (is_named or not through):
             reference, changes = self._reference(node, pod.hostname, "POD_NAME", "metadata.name")
-            if f"{pod.subdomain}.{pod.namespace}" not in self.network.routing.services:
+            if not is_named:
                 shared = {k: v for k, v in pod.labels.items() if v not in (pod.hostname, "")}
                 shared.pop(POD_INDEX_LABEL, None)
                 text = _service(pod, pod.subdomain, "clusterIP: None", shared, f"port: {port}")
@@ -107,8 +110,7 @@ class ClusterRouter(Router):
             return _Address(
                 reference + pod.full_name.removeprefix(pod.hostname), str(port), changes
             )
-        fronts = self.network.routing.fronts(pod, port) if alone else ()
-        return next((_Address(service.full_name, str(e.port), []) for service, e in fronts), None)
+        return through
 
     # For clients outside
 

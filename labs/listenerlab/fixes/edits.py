@@ -217,7 +217,8 @@ class Editor:
 def _pattern(old: str, replaced: bool) -> str:
     """Matches `old` as whole words, however it is folded. To drop it, a comma goes too."""
     body = r",\s*".join(map(re.escape, re.split(r",\s*", old)))
-    whole = (r"(?<![\w.])" if old[0] != ":" else "") + body + r"(?![\w.])"
+    whole = (r"(?<![\w.])" if old[0] not in ":$" else "") + body
+    whole += r"(?![\w.])" if old[-1] not in ")}" else ""
     return whole if replaced else rf",\s*{whole}|{whole}\s*,\s*"
 
 

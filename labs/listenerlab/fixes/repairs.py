@@ -183,6 +183,9 @@ def _list_voters(world: World, node: Node, problem: Problem) -> Iterator[Plan]:
             members = dict.fromkeys([node, *group, *world.cluster_of[node.name]])
             changes = [c for n in members for c in assign(n, keys.VOTERS, voters)]
             yield Plan(words.VOTERS.format(voters=voters), changes)
+            if world.deployment.layout.cluster and len(members) == 1:  # It needs no Service.
+                own = re.sub("@.*:", "@localhost:", voters)
+                yield Plan(words.VOTERS.format(voters=own), assign(node, keys.VOTERS, own))
 
 
 def _point_at_zookeeper(world: World, node: Node, problem: Problem) -> Iterator[Plan]:

@@ -139,12 +139,8 @@ class Routing:
         ends = {each.socket.name for _, each in dials if each.socket}
         return dial._replace(is_guess=True) if len(ends) == 1 else dial.undecided()
 
-    def at_picked_port(self, key: str, port: int) -> Dial:
-        """At whichever node port Kubernetes picks for this port of a Service."""
-        return _doubted(self.at_cluster_ip(key, port), self.services[key], words.PICKED_PORT)
-
     def at_balancer(self, key: str, port: int) -> Dial:
-        return _doubted(self.at_cluster_ip(key, port), self.services[key], words.BALANCER_OPEN)
+        return _doubted(self.at_cluster_ip(key, port), self.services[key])
 
     def is_named(self, host: str) -> bool:
         """Whether the manifests give a balancer or a route this name or address."""
@@ -156,7 +152,7 @@ class Routing:
         # Balancers may share an address.
         for service in sorted(owners, key=lambda e: all(p.port != port for p in e.ports)):
             dial = self.at_cluster_ip(service.key, port)
-            return dial if host in service.given else _doubted(dial, service, words.BALANCER_OPEN)
+            return dial if host in service.given else _doubted(dial, service)
         if route := next((each for each in self._cluster.routes if each.host == host), None):
             return self._routed(route, port)
         remedy = words.WHOSE_REMEDY.format(host=host)
@@ -258,9 +254,7 @@ def _by_hand(service: KubeService) -> Dial:
     return Dial(End.UNKNOWN, words.NO_SELECTOR.format(**facts), remedy=remedy)
 
 
-def _doubted(dial: Dial, service: KubeService, doubt: str) -> Dial:
-    facts = {"service": service.name, "namespace": service.namespace}
-    remedy = words.BALANCER_REMEDY if doubt is words.BALANCER_OPEN else words.PICKED_PORT_REMEDY
-    if not dial.socket:
-        return dial
-    return dial._replace(doubt=doubt.format(**facts), remedy=remedy.format(**facts))
+def _doubted(dial: Dial, balancer: KubeService) -> Dial:
+    facts = {"service": balancer.name, "namespace": balancer.namespace}
+    doubt, remedy = words.BALANCER_OPEN.format(**facts), words.BALANCER_REMEDY.format(**facts)
+    return dial._replace(doubt=doubt, remedy=remedy) if dial.socket else dial

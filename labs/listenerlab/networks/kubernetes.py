@@ -179,7 +179,7 @@ class KubernetesNetwork(HostNetwork):
             _SERVICE: routing.at_cluster_ip,
             _HEADLESS: routing.at_each_pod,
             _BALANCER: routing.at_balancer,
-            _NODE_PORT: routing.at_picked_port,
+            _NODE_PORT: routing.at_cluster_ip,
             OUTSIDE_NAME: routing.at_outside_name,
         }.get(owner.kind)
         return follow(owner.name, port) if follow else super().answer(interface, port)
@@ -189,6 +189,16 @@ class KubernetesNetwork(HostNetwork):
         if dial.is_guess and place not in (HOST, REMOTE):  # A pod has other things to dial.
             return dial.undecided()
         return dial
+
+    def looked_up(self, place: Place, host: str, server: Program, port: int) -> Dial | None:
+        pod, found = self.pod_of(server.place), self._look_up(place, host)
+        if not pod or [each.owner.kind for each in found.interfaces] != [_NODE]:
+            return None
+        for service, entry in self.routing.fronts(pod, port):
+            if service.has_node_ports and self.dns.selected[service.key] == [pod]:
+                dial = self.routing.at_cluster_ip(service.key, entry.port)
+                return dial._replace(resolved=found.detail)
+        return None
 
     def may_be_unseen(self, host: str) -> bool:
         return not self.dns.is_of_the_input(host.lower())

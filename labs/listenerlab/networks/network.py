@@ -176,6 +176,10 @@ class Network(ABC):
         """The place that a server's port is there for, if the network itself shows that."""
         return None
 
+    def looked_up(self, place: Place, host: str, server: Program, port: int) -> Dial | None:
+        """For a server that advertises whichever outer port the network has given its `port`."""
+        return None
+
     def would_tell(self, server: Program) -> str:
         """A sentence on how to learn what the input leaves open about a server."""
         return ""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from listenerlab.catalogue import predicted as words
+from listenerlab.catalogue import strimzi
 from listenerlab.catalogue.causes import OF_A_CONNECTION, OF_AN_ATTEMPT
 from listenerlab.catalogue.text import counted
 from listenerlab.networks.network import Dial, End
@@ -12,6 +13,7 @@ from listenerlab.prediction.node import Node
 from listenerlab.prediction.world import World
 from listenerlab.trace import Address, Cause, Outcome, Place, Ruling, Stage, Step, Unknown, judge
 from listenerlab.trace.ruling import UNDECIDED, gravest
+from listenerlab.trace.unknown import NODE_PORT
 
 # Where a connection stops when it reaches no listener, and why.
 _DEAD_ENDS = {
@@ -106,7 +108,9 @@ def attempt(
 
     Unless `exact`, the legs to the brokers may be those of another place that fares alike.
     """
-    legs = [_leg(world, place, address, None, protocol) for address in bootstrap]
+    legs = [
+        _leg(world, world.network.dial(place, each), each, None, protocol) for each in bootstrap
+    ]
     reached = [world.nodes[leg.dial.service] for leg in legs if leg.dial.service in world.nodes]
     troubled = [n for each in reached for n in world.troubled[world.cluster_of[each.name][0].name]]
     involved = troubled if reached else [n for each in world.troubled.values() for n in each]
@@ -136,7 +140,13 @@ def _round(world: World, place: Place, entry: Leg, node: Node, listener: str) ->
     brokers = sorted(world.brokers_with(node), key=lambda each: each.id)
     protocol = world.reached(entry.dial)[1].protocol
     legs = [
-        _leg(world, place, each.advertised[listener], each, protocol)
+        _leg(
+            world,
+            _to_broker(world, place, each, listener),
+            each.advertised[listener],
+            each,
+            protocol,
+        )
         for each in brokers
         if listener in each.advertised
     ]
@@ -199,15 +209,27 @@ def _worded(result: Attempt, suspects: dict[Cause, _Suspect]) -> Attempt:
     else:
         verdict = words.AT_BROKER if leg.node else words.AT_BOOTSTRAP
         why = verdict.format(address=step.address, detail=step.detail)
-    return result._replace(why=why, failed=leg, culprit=leg.node, remedy=leg.dial.remedy)
+    # Only Strimzi's certificates are known, so only they can fail.
+    remedy = strimzi.NAME_REMEDY if cause is Cause.WRONG_NAME else leg.dial.remedy
+    return result._replace(why=why, failed=leg, culprit=leg.node, remedy=remedy)
+
+
+def _to_broker(world: World, place: Place, node: Node, listener: str) -> Dial:
+    address = node.advertised[listener]
+    dial = world.network.dial(place, address)
+    told, bound = (
+        (None, None)
+        if address.port
+        else (node.config.advertised_as(listener), node.listener(listener))
+    )
+    if told and bound and bound.port and told.unknown_port == NODE_PORT:
+        dial = world.network.looked_up(place, address.host, node.service, bound.port) or dial
+    return dial.at_worst(node.name) if dial.rivals or dial.is_guess else dial
 
 
 def _leg(
-    world: World, place: Place, address: Address, node: Node | None, protocol: str | None
+    world: World, dial: Dial, address: Address, node: Node | None, protocol: str | None
 ) -> Leg:
-    dial = world.network.dial(place, address)
-    if node and (dial.rivals or dial.is_guess):
-        dial = dial.at_worst(node.name)
     return Leg(node, dial, _last_step(world, dial, address, node, protocol))
 
 

@@ -65,8 +65,8 @@ def across_namespaces(found: Survey, column: Column) -> Iterator[Problem]:
     failing = next((e for _, e in cells if e.outcome is Outcome.ADVERTISED_UNRESOLVABLE), None)
     name, node = column.listener.name, column.node
     users = found.users.get((column.cluster[0].name, name), ())
-    # A client that fails on it has a finding of its own.
-    if working and failing and failing.attempt and all(e.outcome in HOPEFUL for e in users):
+    # If the input has its clients, then they work or have findings of their own.
+    if working and failing and failing.attempt and not users:
         problem = warnings.SHORT_NAME.format(name=name, namespace=working.name, why=failing.why)
         at = (failing.attempt.culprit or node).entry_of(name)
         yield problem.at(at, name).of(node.name, "warning")

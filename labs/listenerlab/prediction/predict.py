@@ -12,6 +12,7 @@ from listenerlab.kafka.bootstrap import parse_bootstrap
 from listenerlab.kafka.keys import ADVERTISED, LISTENERS
 from listenerlab.prediction.attempt import Attempt, Leg, attempt
 from listenerlab.prediction.dockers import is_undecided, on_desktop
+from listenerlab.prediction.node import Node
 from listenerlab.prediction.question import known_place, known_protocol, machine_address
 from listenerlab.prediction.survey import cell
 from listenerlab.prediction.world import World
@@ -23,6 +24,7 @@ from listenerlab.trace import (
     Cause,
     Machine,
     Metadata,
+    Origin,
     Outcome,
     Place,
     Stage,
@@ -124,14 +126,20 @@ def _advice(world: World, place: Place, protocol: str, result: Attempt) -> Itera
     if result.outcome is Outcome.OK:
         yield from _cautions(world, protocol, result)
         return
-    if node and result.listener and (at := node.broker.origin(ADVERTISED, LISTENERS)):
-        yield words.DECIDED_AT.format(origin=at, setting=at.name, listener=result.listener)
+    if node and result.listener and (at := _entry(node, result.listener)):
+        yield words.DECIDED_AT.format(
+            origin=at, setting=at.name or words.THIS_ENTRY, listener=result.listener
+        )
     if alternatives := list(_alternatives(world, place, protocol)):
         yield from alternatives
     elif result.outcome is not Outcome.CANNOT_TELL:
         yield words.NOTHING_WORKS.format(place=label(place))
     elif not result.remedy:
         yield ASK_DOCTOR
+
+
+def _entry(node: Node, listener: str) -> Origin | None:
+    return node.broker.entries.get(listener) or node.broker.origin(ADVERTISED, LISTENERS)
 
 
 def _cautions(world: World, protocol: str, result: Attempt) -> Iterator[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from ipaddress import ip_address
 
-from listenerlab.trace.unknown import Unknown
+from listenerlab.trace.unknown import Gap, Unknown
 
 
 @dataclass(frozen=True, order=True)
@@ -15,6 +15,11 @@ class Address:
     port: int
 
     def __str__(self) -> str:
+        gap = self.unknown.gap if self.host[:1] == "<" and self.unknown else None
+        if gap is Gap.NODE_PORT:  # It stands for both parts, and `port` is that of the Service.
+            return self.host
+        if gap is Gap.NODE_ADDRESS and not self.port:
+            return f"{self.host}:<its node port>"
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
     @property

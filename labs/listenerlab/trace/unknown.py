@@ -62,6 +62,9 @@ class Unknown(NamedTuple):
         return Unknown.within(host)
 
 
+NODE_PORT = Unknown(Gap.COMPUTED, "nodePort")
+"""The port of a broker that asks Kubernetes which node port its own Service was given."""
+
 MACHINE_NAME = Unknown(Gap.MACHINE_NAME)
 MACHINE_ADDRESS = Unknown(Gap.MACHINE_ADDRESS)
 
