@@ -285,6 +285,12 @@ def test_a_charts_own_files_get_the_command_to_pipe_in(name, text, given, tmp_pa
     assert "helm template" in result.stderr and "| listenerlab check -" in result.stderr
 
 
+@pytest.mark.parametrize("name", ["chart.yaml", "values.yaml", "compose.yaml", "rendered"])
+def test_manifests_are_known_by_their_content(name, tmp_path):
+    lay_out(tmp_path, {name: "Pulled: a/b:1\n---\n" + written(headless(), brokers())})
+    assert run(tmp_path / name).exit_code == 0
+
+
 def test_each_checks_a_folder_once_and_its_variants_apart(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     files = {

@@ -116,7 +116,12 @@ def test_a_public_report_gets_its_outcome_and_each_fix_is_the_diff_that_is_shown
     others = (each for each in path.parent.glob("*env") if each.name != case["file"])
     env = "".join(each.read_text(encoding="utf-8") for each in others)
     for check in case["checks"]:
-        client = {"place": check["from"], "bootstrap": check["bootstrap"], "protocol": "PLAINTEXT"}
+        client = {
+            "place": check["from"],
+            "bootstrap": check["bootstrap"],
+            "protocol": check.get("security_protocol", "PLAINTEXT"),
+            "forwards": ", ".join(check.get("port_forward", ())),
+        }
         assert outcome(text, env=env, **client) in (check["outcome"], check.get("also_fair"))
         answer = ask(text, env=env, **client)
         for button in shown(answer).select("[data-fix]"):

@@ -50,6 +50,8 @@ def answer(values: Mapping[str, str]) -> Answer:
     except LabError as error:
         return refusal(error)
     places, place = plain.network.places(), Place.parse(values["place"])
+    if place not in places and (unlisted := plain.network.place_called(place)):
+        places, place = list(dict.fromkeys([*places, unlisted])), unlisted
     try:
         address, note = _machine(plain, values)
         checker, whole = _check(plain, address)
