@@ -3,7 +3,7 @@
 `host` and `remote` are both outside the cluster. Only `host` has the port-forwards.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from listenerlab.catalogue import manifests as words
 from listenerlab.catalogue import networks as plain
@@ -189,6 +189,14 @@ class KubernetesNetwork(HostNetwork):
         if dial.is_guess and place not in (HOST, REMOTE):  # A pod has other things to dial.
             return dial.undecided()
         return dial
+
+    def vantage(self, place: Place) -> Hashable:
+        """A Deployment's pod that answers nothing on its loopback is like any in its namespace."""
+        pod, tenants = self.pods.get(place), self._tenants.get(place, ())
+        answers = any(each.listens or each.serves or each.is_proxy for each in tenants)
+        if not pod or answers or self.programs[place].extra_hosts or pod.hostname[0] != "<":
+            return place
+        return pod.searches or place
 
     def looked_up(self, place: Place, host: str, server: Program, port: int) -> Dial | None:
         pod, found = self.pod_of(server.place), self._look_up(place, host)

@@ -69,7 +69,9 @@ def read_file(
 def _files_of(path: Path, environ: Mapping[str, str]) -> tuple[list[Path], str | None]:
     """The files that a path stands for, and the namespace that it puts them in."""
     is_folder = os.path.isdir(path)  # noqa: PTH112 (never raises)
-    if not is_folder and not re.fullmatch(r"kustomization\.ya?ml|Kustomization|Chart\.yaml", path.name):
+    if not is_folder and not re.fullmatch(
+        r"kustomization\.ya?ml|Kustomization|Chart\.yaml", path.name
+    ):
         return [path], None
     if is_folder and (found := _listed(path, environ) or _present(path, _COMPOSE_NAMES)[:1]):
         return found, None

@@ -152,9 +152,13 @@ def _with_names(container: Container, replica: Replica) -> Container:
             return unknown.name
         return computed("status.hostIP" if unknown and unknown.gap is Gap.NODE_ADDRESS else "pod")
 
+    script = container.script
     environment = {
         name: each._replace(value=re.sub(OWN_ADDRESS, named, each.value))
+        if "<" in each.value
+        else each
         for name, each in container.environment.items()
+        if each.origin or name in script  # Every Service adds variables, and few are ever used.
     }
     own = tuple(re.sub(OWN_ADDRESS, named, each) for each in container.words)
     return container._replace(environment=environment, words=own)
