@@ -7,7 +7,6 @@ from listenerlab.errors import BadInput, NotKafka
 from listenerlab.networks.cluster import Cluster, Forward
 from listenerlab.networks.layout import Layout
 from listenerlab.readers.kubernetes.containers import Reading, describe
-from listenerlab.readers.kubernetes.environment import links_to
 from listenerlab.readers.kubernetes.made import FORMAT, Made
 from listenerlab.readers.kubernetes.objects import WORKLOADS, Object, Objects, flag, text
 from listenerlab.readers.kubernetes.services import read_routes, read_services
@@ -81,8 +80,9 @@ def _run(workload: Object, made: Made, reading: Reading) -> None:
 
 def _start(one: Replica, made: Made, reading: Reading) -> list[Service]:
     pod, spec = one.who.pod, one.spec
-    near = (each for each in made.services if each.namespace == pod.namespace)
-    links = dict(links_to(near)) if flag(spec.get("enableServiceLinks"), default=True) else {}
+    links = (
+        made.links_in(pod.namespace) if flag(spec.get("enableServiceLinks"), default=True) else {}
+    )
     first = replace(made.add(pod, one.workload.origin), extra_hosts=host_aliases(spec))
     trees = [*spec.get("containers").items, *spec.get("initContainers").items]
     found = []

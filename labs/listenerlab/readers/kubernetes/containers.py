@@ -38,7 +38,7 @@ class Reading(NamedTuple):
 
 
 def describe(
-    empty: Service, tree: Tree, replica: Replica, links: Mapping[str, str], reading: Reading
+    empty: Service, tree: Tree, replica: Replica, links: Mapping[str, Setting], reading: Reading
 ) -> Service:
     """Fills in what the container that is written at `tree` runs, dials and answers."""
     found = read_environment(tree, replica.who, reading.objects, links)

@@ -55,7 +55,7 @@ class Environment(NamedTuple):
 
 
 def read_environment(
-    container: Tree, who: Identity, objects: Objects, links: Mapping[str, str]
+    container: Tree, who: Identity, objects: Objects, links: Mapping[str, Setting]
 ) -> Environment:
     """`env` outranks `envFrom`, and both outrank the variables of Services."""
     found = Environment({}, [], [])
@@ -76,9 +76,7 @@ def read_environment(
             variables[name] = Setting(expanded(text(item.get("value")), variables, links), origin)
         elif setting := _referred_to(item.get("valueFrom"), origin, who, objects, found):
             variables[name] = setting
-    for name, value in links.items():
-        variables.setdefault(name, Setting(value))
-    return found
+    return found._replace(variables={**links, **variables})
 
 
 def entry_of(item: Tree) -> Origin:
@@ -133,13 +131,13 @@ def _decoded(key: str, value: str) -> str:
         return computed(re.sub(r"[^\w.-]", "_", key) or "secret")
 
 
-def expanded(value: str, variables: Mapping[str, Setting], links: Mapping[str, str]) -> str:
+def expanded(value: str, variables: Mapping[str, Setting], links: Mapping[str, Setting]) -> str:
     """`$(NAME)` stands for a variable that is defined already. Any other stays as it is."""
 
     def replaced(match: re.Match[str]) -> str:
         if match[1] is None:
             return "$"
-        return variables[match[1]].value if match[1] in variables else links.get(match[1], match[0])
+        return (variables.get(match[1]) or links.get(match[1]) or Setting(match[0])).value
 
     value = _REFERENCE.sub(replaced, value)
     if len(value) > MAX_VALUE:

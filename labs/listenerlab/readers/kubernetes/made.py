@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 
 from listenerlab.deployment import Service
+from listenerlab.kafka.broker import Setting
 from listenerlab.networks.cluster import PODS, KubeService, Pod, Route
 from listenerlab.networks.layout import Attachment
+from listenerlab.readers.kubernetes.environment import links_to
 from listenerlab.trace import Origin
 
 FORMAT = "kubernetes"
@@ -18,6 +20,14 @@ class Made:
     containers: dict[str, Service] = field(default_factory=dict)
     services: list[KubeService] = field(default_factory=list)
     routes: list[Route] = field(default_factory=list)
+    _links: dict[str, dict[str, Setting]] = field(default_factory=dict)
+
+    def links_in(self, namespace: str) -> dict[str, Setting]:
+        """The variables that a namespace's Services give its pods. Add every Service first."""
+        if namespace not in self._links:
+            near = (each for each in self.services if each.namespace == namespace)
+            self._links[namespace] = {name: Setting(value) for name, value in links_to(near)}
+        return self._links[namespace]
 
     def free_name(self, name: str, namespace: str) -> str:
         """Two namespaces, or two kinds of workload, may have pods of one name."""
