@@ -62,7 +62,7 @@ class ClusterRouter(Router):
         return self.network.pods[self.network.owner(node.place)]
 
     def mend(self, name: str) -> Iterator[Plan]:
-        holders = [node for node in self.brokers if node.listener(name)]
+        holders = [node for node in self.brokers if node.listener(name) and name in node.advertised]
         if not holders:
             return
         unbinding = [change for node in holders for change in self._unbind(node, name)]
