@@ -310,3 +310,17 @@ def test_each_checks_a_folder_once_and_its_variants_apart(tmp_path, monkeypatch)
 
     assert checked(".") == {"one/set.yaml": 0, "two/bad.yaml": 1, "two/good.yaml": 0}
     assert checked("one/service.yaml") == {"one/set.yaml": 0}
+
+
+def test_brokers_behind_one_balancer_are_told_to_get_a_service_each():
+    kafka = brokers(outside="kafka.example.com:9094", replicas=3)
+    objects = headless(), service("lb", 9094, type="LoadBalancer"), kafka
+    (finding,) = check(read_text(written(*objects))).findings
+    assert (finding.severity, finding.fix) == ("fault", None)
+    assert "Give each broker a Service" in finding.remedy
+
+
+def test_a_name_that_kubernetes_would_refuse_is_refused():
+    result = run("-", stdin=written(headless(), brokers(serviceName="Brokers")))
+    assert result.exit_code == 2
+    assert "refuses 'Brokers'" in result.stderr

@@ -68,6 +68,11 @@ NOTHING_FORWARDED_REMEDY = "Forward each broker's advertised port, and name it i
 NOT_OPENED = "no NodePort, balancer or Ingress leads to port {port}"
 NOT_FORWARDED = "no port-forward, NodePort, balancer or Ingress leads to port {port}"
 
+SHARING_REMEDY = (
+    "One Service or forward may lead to any of its pods. Give each broker a Service that selects "
+    "it by the label statefulset.kubernetes.io/pod-name, or a forward to it, and advertise that."
+)
+
 # What only the running cluster knows
 LEFT_OUT = "its Service is not in the input"
 LEFT_OUT_REMEDY = "Give the file that defines it too. `kubectl get services -A` lists them all."

@@ -32,6 +32,7 @@ _MOST_ALIASES = 8
 class KubernetesNetwork(HostNetwork):
     assumption = words.ASSUMPTION
     host_assumption = words.NODE_ADDRESS
+    sharing_remedy = words.SHARING_REMEDY
     has_front_doors = True
 
     def __init__(

@@ -102,6 +102,9 @@ class Network(ABC):
     host_assumption = assumptions.HOST_ADDRESS
     """What it makes of `host_address`, for the same list."""
 
+    sharing_remedy = ""
+    """What to do here when one address leads to several servers, if that needs saying."""
+
     has_front_doors = False
     """Whether the `ways_in` are better to bootstrap at than a server's own address."""
 

@@ -133,7 +133,10 @@ def attempt(
             index, cause = legs.index(entry), gravest(visits.suspects)
             entry = legs[index] = entry._replace(last=replace(entry.last, cause=cause))
     ruling = judge([*_steps(legs), *visits.decisive])
-    return _worded(Attempt(ruling, "", (*legs, *visits.legs), entry), visits.suspects)
+    result = _worded(Attempt(ruling, "", (*legs, *visits.legs), entry), visits.suspects)
+    if ruling.cause in (Cause.SHARED_ADDRESS, Cause.OTHER_BROKER) and world.network.sharing_remedy:
+        return result._replace(remedy=world.network.sharing_remedy)
+    return result
 
 
 def _round(world: World, place: Place, entry: Leg, node: Node, listener: str) -> _Round:

@@ -122,6 +122,13 @@ def _objects(tree: Tree) -> Iterator[Object]:
         yield Object(kind, name, namespace, text(tree.get("apiVersion")), tree)
 
 
+def service_name(tree: Tree) -> str:
+    """A pod's `subdomain`, or a StatefulSet's `serviceName`."""
+    if (name := text(tree)) and not is_namespace(name):
+        raise _misnamed(tree, name, "the name of a Service")
+    return name
+
+
 def _misnamed(tree: Tree, name: str, what: str) -> BadInput:
     remedy = "Use small letters, digits and hyphens."
     if re.search(r"[$<{]", name):

@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 from listenerlab.networks.cluster import Pod, searches_in
 from listenerlab.readers.kubernetes.environment import Identity
-from listenerlab.readers.kubernetes.objects import Object, Objects, flag, number, strings, text
+from listenerlab.readers.kubernetes.objects import (
+    Object,
+    Objects,
+    flag,
+    number,
+    service_name,
+    strings,
+    text,
+)
 from listenerlab.readers.kubernetes.policies import open_ports
 from listenerlab.readers.yaml_tree import Tree
 from listenerlab.trace import Unknown
@@ -44,9 +52,9 @@ def replica_names(workload: Object) -> Iterator[tuple[str, int | None]]:
 def replica(workload: Object, name: str, ordinal: int | None, objects: Objects) -> Replica:
     template = template_of(workload)
     spec, labels = template.get("spec"), strings(template.get("metadata").get("labels"))
-    own, subdomain = workload.name, text(spec.get("subdomain"))
+    own, subdomain = workload.name, service_name(spec.get("subdomain"))
     if ordinal is not None:
-        own, subdomain = f"{own}-{ordinal}", text(workload.spec.get("serviceName"))
+        own, subdomain = f"{own}-{ordinal}", service_name(workload.spec.get("serviceName"))
         labels |= {POD_NAME_LABEL: own, POD_INDEX_LABEL: str(ordinal)}
     elif workload.kind != "Pod":
         own = str(Unknown(Gap.POD_NAME, name))
