@@ -20,6 +20,7 @@ PARTS = "trace kafka networks readers prediction fixes check explain diagnosis p
 # These put together their errors for unusable input from pieces.
 PARSERS = {"assembly", "client_file", "compose", "files", "formats", "mending", "services", "shell"}
 PARSERS |= {"stores", "yaml_tree", "diff"}  # The last has a line that `patch` has to find.
+PARSERS |= {"ephemeral", "kubectl"}  # They also match the words of kubectl.
 PARSERS |= {"addresses"}  # Its pattern has the words that stand before an address in a log.
 LOGIC = [
     path

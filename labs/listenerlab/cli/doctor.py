@@ -1,8 +1,9 @@
-"""`listenerlab doctor`: observe a running cluster from here, or from a container."""
+"""`listenerlab doctor`: observe a running cluster from here, a container or a pod."""
 
 import sys
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
@@ -32,8 +33,8 @@ from listenerlab.views.text import render
 @click.option(
     "--from",
     "place",
-    metavar="container:NAME",
-    help="Use this container's network, resolver and hosts file.",
+    metavar="PLACE",
+    help="Use the network and the names of container:NAME or pod:NAMESPACE/NAME.",
 )
 @click.option("--group", metavar="NAME", help="Also try this consumer group's coordinator.")
 @click.option(
@@ -53,16 +54,19 @@ def command(
     """Find out why a client cannot use a running cluster.
 
     Connects to HOST:PORT as a client would, then to every broker that it advertises. Run it
-    where the failing client runs, or name its container. It only reads, and creates nothing.
+    where the failing client runs, or name its container or pod. It only reads, and creates
+    nothing in Kafka. To a pod that has no Python it adds an ephemeral container, and says so.
 
     Exits with 0 if all is well, 1 for a fault, 2 for unusable input, and 3 if it cannot tell.
 
     \b
     listenerlab doctor localhost:9092
     listenerlab doctor kafka:9092 --from container:shop-orders-1 --group billing
+    listenerlab doctor kafka.streaming:9092 --from pod:shop/orders-0
     listenerlab doctor kafka.example:9093 -X security.protocol=SSL -X ssl.ca.location=ca.pem
     listenerlab doctor -F application.yml
     """
+    from listenerlab.catalogue.kubernetes_advice import OWN_SETTINGS
     from listenerlab.kafka.client import ClientSettings
     from listenerlab.probe import probe
     from listenerlab.probe.dialler import HERE
@@ -76,8 +80,12 @@ def command(
     if addresses:
         pairs += (f"bootstrap.servers={','.join(addresses)}",)
     with ExitStack() as stack:
-        container = None
-        if place is not None:
+        container = pod = None
+        if place is not None and place.partition(":")[0] == "pod":
+            from listenerlab.probe.pod import Pod
+
+            pod = Pod(place, say=partial(click.echo, err=True))
+        elif place is not None:
             from listenerlab.probe.container import Container
 
             container = stack.enter_context(Container.at(place))
@@ -85,13 +93,16 @@ def command(
             files, pairs, container.surroundings if container else OUR_OWN, role
         )
         parsed = ClientSettings.parse(settings)
+        if pod and files:
+            notes += (OWN_SETTINGS,)
+        elsewhere = container or pod
         trace = probe(
             parsed.bootstrap_servers or "",
             settings,
             timeout=timeout,
             place=place or "here",
             group=group,
-            dialler=stack.enter_context(container.dialler()) if container else HERE,
+            dialler=lambda: stack.enter_context(elsewhere.dialler()) if elsewhere else HERE,
         )
     trace = replace(trace, advice=(*trace.advice, *notes))
     if as_json:
@@ -100,6 +111,7 @@ def command(
         click.echo(f"{render(trace)}\n\nTo make the same connections with Docker alone:")
         click.echo(f"  {printable(container.with_docker_alone(trace.bootstrap, parsed))}")
     else:
-        click.echo(f"{render(trace)}\n\nTo ask for the same metadata with kcat:")
+        where = ", from inside the pod" if pod else ""
+        click.echo(f"{render(trace)}\n\nTo ask for the same metadata with kcat{where}:")
         click.echo(f"  {printable(kcat_command(trace.bootstrap, parsed))}")
     sys.exit(trace.outcome.exit_status)

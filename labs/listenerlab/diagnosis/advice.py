@@ -7,9 +7,12 @@ to a new listener, and never changes an address through which brokers may replic
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from listenerlab.catalogue import kubernetes_advice
 from listenerlab.catalogue import observed as words
 from listenerlab.catalogue.causes import OF_A_CONNECTION
 from listenerlab.catalogue.text import listed, quoted
+from listenerlab.diagnosis import kubernetes
+from listenerlab.diagnosis.kubernetes import Scene
 from listenerlab.diagnosis.observation import Observation
 from listenerlab.kafka.client import OAUTHBEARER, ClientSettings
 from listenerlab.trace import Address, Cause, Stage
@@ -24,21 +27,27 @@ class Words(NamedTuple):
     advice: list[str]
 
 
-def at_bootstrap(seen: Observation, settings: ClientSettings) -> Words:
+def at_bootstrap(seen: Observation, settings: ClientSettings, scene: Scene) -> Words:
     cause, what, remedy = _filled_in(seen, settings)
-    advice = [*_on_sni(seen), words.CHECK_SPELLING if cause is Cause.UNKNOWN_NAME else remedy]
+    usual = [words.CHECK_SPELLING if cause is Cause.UNKNOWN_NAME else remedy]
     if cause is Cause.REFUSED and seen.address.is_loopback:
-        advice.append(words.LOCALHOST_IN_A_CONTAINER)
+        usual.append(words.LOCALHOST_IN_A_CONTAINER)
+    advice = [*_on_sni(seen), *(kubernetes.remedies(seen, None, scene) or usual)]
     return Words(words.AT_BOOTSTRAP.format(address=quoted(str(seen.address)), what=what), advice)
 
 
 def at_broker(
-    seen: Observation, entry: Observation, settings: ClientSettings, others: Sequence[Observation]
+    seen: Observation,
+    entry: Observation,
+    settings: ClientSettings,
+    others: Sequence[Observation],
+    scene: Scene,
 ) -> Words:
     """`entry` is the bootstrap connection that was handed this address, and the `others`."""
     cause, what, remedy = _filled_in(seen, settings)
     verdict = words.AT_BROKER.format(id=seen.broker, address=quoted(str(seen.address)), what=what)
-    first = [*_on_sni(seen), *_on_the_domain(seen, entry), *filter(None, [remedy])]
+    on_services = kubernetes.remedies(seen, entry, scene)
+    first = [*_on_sni(seen), *_on_the_domain(seen, entry), *(on_services or filter(None, [remedy]))]
     if cause in _OTHER_PROTOCOL:
         # The client's settings suit the bootstrap listener, so they are not to blame.
         return Words(verdict, [words.SAME_PROTOCOL.format(id=seen.broker), restart(entry)])
@@ -48,16 +57,20 @@ def at_broker(
     if cause is Cause.OTHER_BROKER and any(each.reached == seen.reached for each in meeting):
         return Words(verdict, [words.NAMES_MEET, *first])
     add, present = _add_a_listener(entry, settings), _on_the_present_address(seen, entry)
+    if scene.brokers:
+        add += f" {kubernetes_advice.SERVICES_FOR_A_LISTENER}"
     if cause not in NOBODY_THERE:
         return Words(verdict, [*first, present, add, restart(entry)])
     if _is_own_machine(seen.address) and not _is_own_machine(entry.reached or entry.address):
-        verdict, first = f"{verdict} {words.OWN_MACHINE}", []
-    alone = _without_the_brokers(seen.address)
+        verdict, first = f"{verdict} {words.OWN_MACHINE}", on_services
+    alone = kubernetes.without_the_brokers(seen, scene)
+    if alone is None:
+        alone = [_without_the_brokers(seen.address)]
     if others and not any(each.ending for each in others):
         # The listener suits this client, and the fault is this one broker's.
-        return Words(verdict, [*first, present, add, restart(entry), alone])
+        return Words(verdict, [*first, present, add, restart(entry), *alone])
     doors = _other_listeners(entry, settings)
-    return Words(verdict, [*doors, *first, add, present, restart(entry), alone])
+    return Words(verdict, [*doors, *first, add, present, restart(entry), *alone])
 
 
 def for_a_shared_address(entry: Observation, settings: ClientSettings) -> list[str]:
@@ -110,7 +123,8 @@ def _on_the_domain(seen: Observation, entry: Observation) -> list[str]:
     assert seen.ending
     host, domain = entry.address.host, entry.address.host.partition(".")[2]
     is_beside = "." in domain and seen.address.host.lower().endswith(f".{domain.lower()}")
-    if seen.ending.cause is not Cause.UNKNOWN_NAME or not is_beside:
+    is_a_service = kubernetes.is_cluster_name(seen.address.host.lower())
+    if seen.ending.cause is not Cause.UNKNOWN_NAME or not is_beside or is_a_service:
         return []
     theirs = quoted(seen.address.host.partition(".")[2])
     return [words.ADD_A_WILDCARD.format(host=host, domain=theirs)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from listenerlab.diagnosis.kubernetes import Scene
 from listenerlab.diagnosis.observation import Observation
 from listenerlab.diagnosis.remarks import differences, remarks
 from listenerlab.diagnosis.verdict import worded
@@ -24,7 +25,7 @@ def diagnose(
     """
     steps = tuple(step for each in seen for step in each.steps)
     ruling = judge(steps)
-    verdict, advice = worded(ruling, seen, settings, group)
+    verdict, advice = worded(ruling, seen, settings, group, Scene.of(place, seen))
     return Trace(
         place=place,
         bootstrap=tuple(each.address for each in seen if each.broker is None),

@@ -12,27 +12,32 @@ from listenerlab.diagnosis.advice import (
     for_a_shared_address,
     restart,
 )
+from listenerlab.diagnosis.kubernetes import Scene, on_sharing
 from listenerlab.diagnosis.observation import Observation
 from listenerlab.kafka.client import ClientSettings
 from listenerlab.trace import Address, Cause, Ruling, Step
 
 
 def worded(
-    ruling: Ruling, seen: Sequence[Observation], settings: ClientSettings, group: str | None
+    ruling: Ruling,
+    seen: Sequence[Observation],
+    settings: ClientSettings,
+    group: str | None,
+    scene: Scene,
 ) -> Words:
     """`seen` holds the bootstrap connections, and then one for each advertised broker."""
     entry = next((each for each in seen if each.metadata), None)
     if not entry:
-        return at_bootstrap(_blamed(ruling, seen), settings)
+        return at_bootstrap(_blamed(ruling, seen), settings, scene)
     brokers, group = [each for each in seen if each.broker is not None], quoted(group or "")
     if ruling.cause is None:
         verdict, advice = _all_well(brokers, entry)
     elif ruling.cause is Cause.SHARED_ADDRESS:
-        verdict, advice = _on_sharing(ruling.steps, entry, settings)
+        verdict, advice = _on_sharing(ruling.steps, entry, settings, scene)
     elif ruling.cause in OF_AN_ATTEMPT:
         verdict, advice = _about_the_cluster(ruling.cause, ruling.steps, entry, group)
     else:
-        verdict, advice = _about_a_broker(_blamed(ruling, seen), brokers, entry, settings)
+        verdict, advice = _about_a_broker(_blamed(ruling, seen), brokers, entry, settings, scene)
     if entry.coordinator is not None:
         verdict += " " + words.COORDINATOR.format(id=entry.coordinator, group=group)
     return Words(verdict, advice)
@@ -48,10 +53,11 @@ def _about_a_broker(
     brokers: Sequence[Observation],
     entry: Observation,
     settings: ClientSettings,
+    scene: Scene,
 ) -> Words:
     assert blamed.ending
     ok, others = blamed.ending.ok, [each for each in brokers if each.broker != blamed.broker]
-    verdict, advice = at_broker(blamed, entry, settings, others)
+    verdict, advice = at_broker(blamed, entry, settings, others, scene)
     if alike := [each.broker for each in others if each.ending and each.ending.ok is ok]:
         too = words.UNCHECKED_TOO if ok is None else words.FAILED_TOO
         verdict += " " + too.format(brokers=brokers_named(alike).capitalize())
@@ -78,7 +84,9 @@ def _about_the_cluster(
     return Words(row.observed.format_map(facts), [row.remedy.format_map(facts), *then])
 
 
-def _on_sharing(steps: Sequence[Step], entry: Observation, settings: ClientSettings) -> Words:
+def _on_sharing(
+    steps: Sequence[Step], entry: Observation, settings: ClientSettings, scene: Scene
+) -> Words:
     """All advertise one address, or else all their names lead to one IP address."""
     told = {Address(step.address.host.lower(), step.address.port) for step in steps}
     reached = (step.reached for step in reversed(steps) if step.reached and len(told) > 1)
@@ -88,7 +96,7 @@ def _on_sharing(steps: Sequence[Step], entry: Observation, settings: ClientSetti
         brokers=brokers_named(step.broker for step in steps),
     )
     advice = [words.NAMES_MEET] if len(told) > 1 else for_a_shared_address(entry, settings)
-    return Words(verdict, [row.remedy, *advice])
+    return Words(verdict, [on_sharing(min(told), scene) if scene.brokers else row.remedy, *advice])
 
 
 def _all_well(brokers: Sequence[Observation], entry: Observation) -> Words:

@@ -35,14 +35,15 @@ def probe(
     timeout: float = 5.0,
     place: str = "here",
     group: str | None = None,
-    dialler: Dialler = HERE,
+    dialler: Dialler | Callable[[], Dialler] = HERE,
 ) -> Trace:
     """Connect as a client would, and report how far that gets and why.
 
     `bootstrap` is a `bootstrap.servers` value. `settings` are client settings in librdkafka's or
     Java's spelling, such as `{"security.protocol": "SSL", "ssl.ca.location": "ca.pem"}`. All the
     connections together get `timeout` seconds. `place` names where the client stands, and a
-    `dialler` lends the probe that place's network. With a `group`, its coordinator is tried too.
+    `dialler` lends the probe that place's network. A function that gives one is called only once
+    the arguments have proved usable. With a `group`, its coordinator is tried too.
 
     A failure to connect is returned as a Trace. Only unusable arguments raise, with BadInput.
     """
@@ -59,6 +60,7 @@ def probe(
     addresses = parse_bootstrap(bootstrap)
     parsed = ClientSettings.parse(settings or {})
     contexts = tls.contexts(parsed) if parsed.uses_tls else None
+    dialler = dialler() if callable(dialler) else dialler
     end = monotonic() + timeout
     # Sockets give up a little early, so that each can say what it was waiting for.
     deadline, token = end - min(0.1, timeout / 10), None

@@ -3,8 +3,8 @@
 import shutil
 import subprocess
 
-from listenerlab.catalogue.text import quoted
 from listenerlab.errors import BadInput
+from listenerlab.probe.relay.running import complaint
 
 
 def program() -> str:
@@ -32,7 +32,3 @@ def docker(*arguments: str, stdin: bytes = b"", timeout: float = 20) -> bytes:
             "Check that `docker ps` works here, and lists the container.",
         )
     return done.stdout
-
-
-def complaint(stderr: bytes) -> str:
-    return quoted(" ".join(stderr.decode(errors="replace").split()), 400)

@@ -2,29 +2,26 @@
 
 import io
 import os
-import subprocess
 import sys
 import tarfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import NamedTuple
 
 from listenerlab.catalogue import observed as words
 from listenerlab.errors import BadInput
-from listenerlab.probe.container.docker_cli import complaint, docker, program
-from listenerlab.probe.container.relayed import Relayed
+from listenerlab.probe.container.docker_cli import docker, program
+from listenerlab.probe.relay.relayed import Relayed
+from listenerlab.probe.relay.running import IMAGE_VARIABLE, STOCK_IMAGE, complaint, started
 
-IMAGE_VARIABLE = "LISTENERLAB_PYTHON_IMAGE"
-_STOCK_IMAGE = "python:3.13-slim"
 _LABEL = "listenerlab.relay"
 _OPTIONS = (
     *("--rm", "--interactive", "--pull=never", "--read-only", "--no-healthcheck"),
     *("--cap-drop=ALL", "--log-driver=none", f"--label={_LABEL}"),
 )
 _LIBRARIES = ("/usr", "/lib", "/lib64", "/nix/store", "/etc/ld.so.cache")
-_PATIENCE = 30
 
 
 class _Python(NamedTuple):
@@ -40,8 +37,8 @@ def relay(container_id: str) -> Iterator[Relayed]:
     said = ""
     for python in _pythons():
         with TemporaryFile() as errors:
-            with _started(container_id, python, errors.fileno()) as relayed:
-                if _is_ready(relayed):
+            with started(_command(container_id, python), errors) as relayed:
+                if relayed:
                     yield relayed
                     return
             errors.seek(0)
@@ -57,7 +54,7 @@ def _pythons() -> Iterator[_Python]:
     # This fails at once if the engine is in a virtual machine or on another machine.
     if sys.platform == "linux" and not named:
         yield _our_own()
-    image = named or _STOCK_IMAGE
+    image = named or STOCK_IMAGE
     try:
         docker("image", "inspect", "--", image)
     except BadInput:
@@ -95,29 +92,10 @@ def _our_own() -> _Python:
     return _Python(made.decode().split()[-1], options, is_ours=True)
 
 
-@contextmanager
-def _started(container_id: str, python: _Python, errors: int) -> Iterator[Relayed]:
-    source = Path(__file__).with_name("relay.py").read_text(encoding="utf-8")
+def _command(container_id: str, python: _Python) -> list[str]:
     command = [program(), "run", *_OPTIONS, f"--network=container:{container_id}", *python.options]
-    command += ["--", python.image, "-S", "-c", source]
+    command += ["--", python.image]
     if python.is_ours:
         # A shell of its own removes the image, so that this happens even if we are killed.
-        command = ["/bin/sh", "-c", '"$@"; "$1" rmi --force "$0" >&2', python.image, *command]
-    pipe = subprocess.PIPE
-    child = subprocess.Popen(
-        command, stdin=pipe, stdout=pipe, stderr=errors, start_new_session=True
-    )
-    assert child.stdin and child.stdout
-    relayed = Relayed(child.stdin, child.stdout)
-    try:
-        yield relayed
-    finally:
-        relayed.close()
-        with suppress(subprocess.TimeoutExpired):
-            child.wait(_PATIENCE)
-
-
-def _is_ready(relayed: Relayed) -> bool:
-    with suppress(TimeoutError):
-        return relayed.is_ready.result(_PATIENCE)
-    return False
+        return ["/bin/sh", "-c", '"$@"; "$1" rmi --force "$0" >&2', python.image, *command]
+    return command

@@ -40,8 +40,8 @@ class Container:
         if not named:
             raise BadInput(
                 f"--from cannot be '{quoted(place, 60)}'.",
-                "Write container:NAME, with a name or an id from `docker ps`. To probe from this "
-                "machine, leave --from out.",
+                "Write container:NAME, with a name or an id from `docker ps`, or "
+                "pod:NAMESPACE/NAME. To probe from this machine, leave --from out.",
             )
         with TemporaryDirectory(prefix="listenerlab-") as folder:
             yield cls(named[1], Path(folder))

@@ -1,8 +1,10 @@
 """The relay. Its source is handed to a bare Python, so it imports nothing of ours.
 
 It reads calls from standard input, and answers each on standard output, one JSON list a line. It
-ends when its input does, so it cannot outlive the probe.
+ends when its input does, so it cannot outlive the probe. A pod's own Python may be as old as 3.7.
 """
+
+from __future__ import annotations
 
 import binascii
 import errno
@@ -48,7 +50,7 @@ def _answer(call: int, name: str, *arguments: object) -> None:
     result, problem = None, None
     try:
         result = globals()[name](*arguments)
-    except TimeoutError:
+    except (TimeoutError, socket.timeout):  # noqa: UP041 (two classes before Python 3.10)
         problem = "ETIMEDOUT", "timed out"
     except OSError as error:
         problem = errno.errorcode.get(error.errno or 0, ""), error.strerror or ""
