@@ -86,6 +86,7 @@ def test_on_such_a_name_it_never_speaks_of_docker(address, place, cause):
         (POD, "kafka:9092", Cause.OTHER_BROKER, ["kafka:9092"] * 2, "only for bootstrap"),
         (POD, "kafka:9092", Cause.UNKNOWN_NAME, [], "kafka.NAMESPACE.svc.cluster.local"),
         (POD, "kafka:9092", Cause.UNKNOWN_NAME, ["kafka-5d8f7c9b6-x2x7z:9092"], "broker's pod"),
+        (POD, "kafka.streams:9092", Cause.UNKNOWN_NAME, ["kafka:9092"], "each one's full name"),
         (POD, "kafka:9092", Cause.REFUSED, ["localhost:9092"], "localhost is that pod"),
         (POD, "kafka.example.com:9092", Cause.UNKNOWN_NAME, [], "asks the cluster's DNS"),
     ],

@@ -6,7 +6,8 @@ ADDING_NOTHING = "Nothing is added to the pod: the relay runs in its container {
 ADDING = (
     "No running container of the pod has Python 3.7 or later, so doctor adds the ephemeral "
     "container {container}, from the image {image}. It has no privileges and no volumes, serves "
-    "later runs too, and stops after {hours} hours. Kubernetes lists it until the pod is replaced."
+    "later runs too, and stops after {hours} hours. Kubernetes lists it until the pod is replaced. "
+    "As at any container's start, lines that were added to the pod's /etc/hosts by hand are lost."
 )
 WAITING = "Nothing is added to the pod: an earlier run added the container {container}."
 OWN_SETTINGS = (
@@ -26,8 +27,9 @@ SHORT_NAME = (
     "--all-namespaces` shows the namespace."
 )
 ADVERTISE_IN_FULL = (
-    "If the brokers are in another namespace, advertise the full name. It leads to the same pod "
-    "from every namespace, though with TLS the certificate must cover it first."
+    "If the brokers are in another namespace, put each one's full name in advertised.listeners. "
+    "For those who use the short name now, it leads to the same place. With TLS, the certificate "
+    "must cover it first."
 )
 POD_NAME = (
     "If {host} is the name of the broker's pod, DNS does not know it. A StatefulSet's pod has a "

@@ -66,6 +66,8 @@ def at_broker(
     alone = kubernetes.without_the_brokers(seen, scene)
     if alone is None:
         alone = [_without_the_brokers(seen.address)]
+    if lengthen := kubernetes.on_a_short_name(seen, entry, scene):
+        return Words(verdict, [*lengthen, restart(entry), *alone])
     if others and not any(each.ending for each in others):
         # The listener suits this client, and the fault is this one broker's.
         return Words(verdict, [*first, present, add, restart(entry), *alone])

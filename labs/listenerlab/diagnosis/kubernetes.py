@@ -43,8 +43,9 @@ class Scene(NamedTuple):
             or (in_a_pod and any(_may_be_a_service(each) for each in dialled))
         )
         # doctor itself may be running in a pod. A hosts file for tunnels gives loopback instead.
-        reached = (each for each in seen if each.reached and not each.reached.is_loopback)
-        return cls(in_a_pod or any(is_cluster_name(_host(e.address)) for e in reached), brokers)
+        reached = (each.address for each in seen if each.reached and not each.reached.is_loopback)
+        inside = any(is_cluster_name(_host(each)) or _has_a_namespace(each) for each in reached)
+        return cls(in_a_pod or (brokers and inside), brokers)
 
 
 def is_cluster_name(host: str) -> bool:
@@ -78,6 +79,19 @@ def remedies(seen: Observation, entry: Observation | None, scene: Scene) -> list
     return found
 
 
+def on_a_short_name(seen: Observation, entry: Observation, scene: Scene) -> list[str]:
+    """The mend for an advertised name that lacks only its namespace. It needs no new listener."""
+    assert seen.ending
+    host = _host(seen.address)
+    is_a_service = is_cluster_name(host) or _host(entry.address).startswith(f"{host}.")
+    if not (scene.client and seen.ending.cause is Cause.UNKNOWN_NAME and is_a_service):
+        return []
+    if not _is_short(host) or _OF_A_DEPLOYMENT.fullmatch(host):
+        return []
+    short = words.SHORT_NAME.format(host=quoted(host))
+    return [short, words.ADVERTISE_IN_FULL, words.NO_SUCH_SERVICE]
+
+
 def on_sharing(address: Address, scene: Scene) -> str:
     return words.ONE_FORWARD_EACH if _may_be_a_forward(address, scene) else words.ONE_SERVICE_EACH
 
@@ -105,8 +119,7 @@ def _on_a_name(host: str, scene: Scene, is_advertised: bool) -> list[str]:
     if _is_short(host):
         found.append(words.SHORT_NAME.format(host=shown))
     if scene.client:
-        lengthen = [words.ADVERTISE_IN_FULL] if is_advertised and _is_short(host) else []
-        return [*found, *lengthen, words.NO_SUCH_SERVICE]
+        return [*found, words.NO_SUCH_SERVICE]
     if is_cluster_name(host):
         found.insert(0, words.ONLY_IN_THE_CLUSTER.format(host=shown))
     return found
@@ -141,6 +154,10 @@ def _may_be_a_service(address: Address) -> bool:
     host = _host(address)
     is_a_name = not (ip_version(host) or address.is_loopback)
     return is_a_name and host.count(".") <= 1 and not _DOMAIN.fullmatch(host)
+
+
+def _has_a_namespace(address: Address) -> bool:
+    return _may_be_a_service(address) and "." in _host(address)
 
 
 def _is_short(host: str) -> bool:
