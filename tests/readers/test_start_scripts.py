@@ -88,7 +88,14 @@ def test_a_variable_gets_the_value_that_bash_gives_it(pick):
         "export KAFKA_X=a; if nslookup b; then export KAFKA_X=b; fi",
         "export KAFKA_X=a; nslookup b && export KAFKA_X=b",
         "export KAFKA_X=a; nslookup b || export KAFKA_X=b",
-        "export KAFKA_X=a; for n in 1 2; do KAFKA_X=$KAFKA_X$n; done",
+        "export KAFKA_X=a; for n in $(ls); do KAFKA_X=$KAFKA_X$n; done",
+        "export KAFKA_X=a; for n in /data/*; do KAFKA_X=$KAFKA_X$n; done",
+        "export KAFKA_X=a; until nslookup b; do KAFKA_X=b; done",
+        "export KAFKA_X=a; while true; do KAFKA_X=${KAFKA_X}b; nslookup b && break; done",
+        "export KAFKA_X=a; for n in 1 2; do nslookup b && continue; KAFKA_X=$n; done",
+        "export KAFKA_X=a; while :; do KAFKA_X=${KAFKA_X}b; done",
+        "export KAFKA_X=a; function f { KAFKA_X=b; }",
+        "export KAFKA_X=a; f(){ KAFKA_X=b; }",
         "export KAFKA_X=a; f() { KAFKA_X=b; }",
         "export KAFKA_X=a; read KAFKA_X < /shared/address",
         "export KAFKA_X=a; (export KAFKA_X=b; true)",
@@ -98,6 +105,74 @@ def test_a_variable_gets_the_value_that_bash_gives_it(pick):
 def test_what_only_a_run_decides_stays_open(script):
     broker = broker_after(f"{script}\n{RUN}")
     assert broker.opaque or broker.settings["x"].value.startswith("<$(")
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        'for n in 0 1 2; do V="${V}$n@kafka-$n,"; done; export KAFKA_X=${V%,}',
+        "N=3; V=; for n in $(seq 0 $((N - 1))); do V+=$n; done; export KAFKA_X=$V$n",
+        'N=3; V=""\nfor ((i = 0; i < N; i++)); do\n [ -n "$V" ] && V="$V,"\n V=$V$i\ndone\n'
+        "export KAFKA_X=$V",
+        "i=0; V=; while [ $i -lt 3 ]; do V=$V$i; i=$((i + 1)); done; export KAFKA_X=$V",
+        "i=0; V=; until [[ $i -ge 2 ]]\ndo V=$V$i; i=$((i + 1)); done; export KAFKA_X=$V",
+        "i=0; while :\ndo V=$V$i; i=$(( $i + 1 )); if [[ $i -gt 2 ]]; then break; else V=$V,; fi\n"
+        "done; export KAFKA_X=$V",
+        "V=; for a in 1 2 3; do for b in x y; do [ $a = 2 ] && continue; V=$V$a$b; done; done\n"
+        "export KAFKA_X=$V",
+        'R=a,controller; if [[ $R == *"controller"* && -z $V ]]; then export KAFKA_X=y; fi',
+        'if [[ $HOSTNAME == no || ! -n "$V" ]]; then export KAFKA_X=y; fi',
+        'if [[ $KAFKA_CFG_NONE == "" ]]; then export KAFKA_X=y; else export KAFKA_X=n; fi',
+        "if [ -f /no/meta.properties ]; then export KAFKA_X=old; else export KAFKA_X=new; fi",
+        "export KAFKA_X=$(echo '[7 8 9]' | tr -d '[]' | cut -d ' ' -f $((${HOSTNAME##*-} + 1)))",
+        "{ export KAFKA_X=in; true; }",
+    ],
+)
+def test_loops_and_tests_end_as_in_bash(script):
+    broker = broker_after(f"{script}\n{RUN}", 1)
+    assert (broker.settings["x"].value, broker.opaque) == (in_bash(script, "kafka-1"), False)
+
+
+START = "exec kafka-server-start.sh $F"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        'echo a=1 > $F; echo "node.id=${HOSTNAME##*-}" >>"$F"',
+        "cat > $F <<EOF\n# It's ours.\na=$HOSTNAME\nb=$((1 + 2))\nEOF",
+        "cat <<'END' > $F\na=$HOSTNAME\nEND\ncat <<-END >> $F\nb=$HOSTNAME\nEND",
+        'echo a=1 > $F\n{\n  # two more\n  echo "b=$HOSTNAME"\n  echo c=3\n} >> "$F"',
+        'echo a=ID.ID > $F; sed -i "s/ID/$HOSTNAME/g" $F; sed -i -e "s|^a=|b=|" $F; chmod 600 $F',
+        'echo a=x > $D/b.properties; sed -E "s#^a=.*#a=://$HOSTNAME#" $D/b.properties > $F',
+        "echo a=1 > $D/b.properties; cp $D/b.properties $F; echo a=2 >> $D/b.properties",
+    ],
+)
+def test_a_written_file_holds_what_bash_writes(script, tmp_path):
+    script = f"D={tmp_path}; F=$D/server.properties\n{script}"
+    broker = broker_after(f"{script}\n{START}", 1)
+    in_bash(script, "kafka-1")
+    lines = (tmp_path / "server.properties").read_text().splitlines()
+    expected = dict(each.split("=") for each in lines if "=" in each)
+    assert {key: each.value for key, each in broker.settings.items()} == expected
+    assert not broker.opaque
+    assert {each.origin.file for each in broker.settings.values()} == {"kafka.yaml"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "if nslookup b; then echo b=1 >> $F; fi",
+        "env | grep KAFKA >> $F",
+        "{ echo b=1; env; } >> $F",
+        "for n in $(ls); do echo $n=1; done >> $F",
+        "sed -i /a/d $F",
+        "python3 adjust.py $F",
+        "cp /opt/inside/the/image.properties $F",
+    ],
+)
+def test_a_file_that_only_a_run_decides_stays_open(line):
+    assert broker_after(f"F=/tmp/server.properties; echo a=1 > $F\n{line}\n{START}").opaque
 
 
 def test_a_chain_of_ordinary_commands_is_taken_to_succeed():

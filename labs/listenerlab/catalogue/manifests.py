@@ -12,6 +12,7 @@ SECRET_UNREAD = "Secret {name} is not in the input, and is taken to hold no list
 CONFIG_MAP_UNREAD = "ConfigMap {name} is not in the input, so any client in it is not checked."
 ASK_THE_CLUSTER = "`kubectl get services,endpointslices -A` shows what each Service leads to."
 FROM_INIT_CONTAINER = "{path}, which an init container writes"
+WRITTEN_BY_SCRIPT = "{path}, which its start script writes"
 ON_A_VOLUME = "{path}, which is on a volume"
 ASK_THE_POD = (
     "`kubectl logs -n {namespace} {pod} | grep listeners` shows what the broker ends up with."

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from listenerlab.readers.container import Container, Mounted
 from listenerlab.readers.decoding import Decode, as_properties, as_script
 from listenerlab.readers.kubernetes.expansion import Expander
+from listenerlab.readers.kubernetes.start_script import with_files
 from listenerlab.trace.unknown import balancer_of, computed
 
 _TEMPLATE = "/configmaps/server.properties"
@@ -30,11 +31,13 @@ _YES = ("yes", "true", "1")
 
 def prepared(container: Container, inits: list[Container], namespace: str) -> Container:
     """The same container, with the file in place if one of `inits` is the chart's."""
-    scripts = [_script_of(each) for each in inits]
+    scripts, found = [_script_of(each) for each in inits], _discovered(inits, namespace)
+    if found and container.value("SHARED_FILE"):  # Before version 24, a start script reads it.
+        return with_files(container, {container.value("SHARED_FILE"): "".join(found.values())})
     writers = [n for n, each in enumerate(scripts) if re.search(r"server\.properties", each)]
     if len(writers) != 1 or _WRITTEN not in container.targets:
         return container
-    written = _written(inits[writers[0]], scripts[writers[0]], discovered(inits, namespace))
+    written = _written(inits[writers[0]], scripts[writers[0]], found)
     if not written:
         return container
 
@@ -53,7 +56,7 @@ def _script_of(init: Container) -> str:
     return (file.text or "") if file else init.script
 
 
-def discovered(inits: list[Container], namespace: str) -> dict[str, str]:
+def _discovered(inits: list[Container], namespace: str) -> dict[str, str]:
     """The `host` or the `port` that the chart's auto-discovery asks Kubernetes for."""
     for init in inits:
         script = _script_of(init)

@@ -104,12 +104,14 @@ def _broker(
     if container.words and re.search(
         "(?i)kafka|redpanda|cp-server", f"{container.image}{container.script}"
     ):
-        from listenerlab.readers.kubernetes.start_script import after_script  # Few have one.
+        from listenerlab.readers.kubernetes import start_script  # Few have one.
 
-        followed = after_script(container, pod, hostname_of(pod), reading.inputs.texts)
+        followed = start_script.after_script(container, pod, hostname_of(pod), reading.inputs.texts)
     broker = read_broker(followed, reading.inputs, reading.notes)
     if not broker:
         return container, None
+    if followed.mounted is not container.mounted:
+        broker = start_script.traced(broker, followed.command_at, reading.inputs.texts)
     secrets = (name for kind, name, _ in found.missing if kind == "Secret")
     reading.notes.extend(words.SECRET_UNREAD.format(name=name) for name in secrets)
     for key, source, at in found.lacking:
@@ -130,7 +132,9 @@ def _closed_broker(container: Container, tree: Tree) -> Broker | None:
 
 
 def _after_init_containers(container: Container, replica: Replica, objects: Objects) -> Container:
-    if not any(each.startswith("/opt/bitnami/kafka/") for each in container.targets):
+    if not any(
+        "bitnami/kafka" in each for each in (container.image.repository, *container.targets)
+    ):
         return container
     from listenerlab.readers.kubernetes import bitnami_chart
 

@@ -4,7 +4,7 @@
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fnmatch import fnmatchcase
 
 from listenerlab.readers.kubernetes import text_tools
@@ -41,10 +41,15 @@ def _end(text: str, start: int, depth: int = 0) -> int:
 
 
 def pieces(text: str, separator: str) -> Iterator[tuple[str, str]]:
-    """What stands between the separators that no quote hides, each with the one before it."""
+    """What stands between the separators that no quote hides, each with the one before it.
+
+    What the group `whole` of the pattern matches is no separator, and hides any within it.
+    """
     pattern, start, at, before = re.compile(separator), 0, 0, ""
     while at < len(text):
-        if match := pattern.match(text, at):
+        if (match := pattern.match(text, at)) and match.lastgroup == "whole":
+            at = match.end()
+        elif match:
             yield before, text[start:at]
             start, at, before = match.end(), match.end(), match[0]
         else:
@@ -57,10 +62,11 @@ def split(command: str) -> list[str]:
 
 
 class Expander:
-    """`host` is what `hostname` prints, by its option."""
+    """`host` is what `hostname` prints, by its option. `read` gives a file's text, if it can."""
 
     def __init__(self, variables: dict[str, str], host: Mapping[str, str]) -> None:
         self.variables, self._host = variables, host
+        self.read: Callable[[str], str | None] = lambda path: None
 
     def value(self, word: str, quoted: bool = False) -> str:
         parts, at = [], 0
@@ -112,6 +118,9 @@ class Expander:
 
     def _output(self, pipeline: str) -> str:
         text: str | None = ""
+        file = re.fullmatch(r"(?:< ?|cat )([^\s|]+)", pipeline)
+        if file and (held := self.read(self.value(file[1]))) is not None:
+            return held.rstrip("\n")
         for _, command in pieces(pipeline, r"\|"):
             program, *words = [self.value(each) for each in split(command)] or [""]
             program = program.rpartition("/")[2]

@@ -8,16 +8,33 @@ import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from listenerlab.readers.kubernetes.conditions import all_of, holds, opposite
 from listenerlab.readers.kubernetes.expansion import Expander, TooHard, is_open, pieces, split
-from listenerlab.readers.kubernetes.text_tools import compiled
+from listenerlab.readers.kubernetes.script_files import HEREDOC, ScriptFiles
 from listenerlab.trace.unknown import computed
 
-_BETWEEN = r";;|&&|\|\||[;\n]|(?<![<>])&(?!>)|(?<!\S)#.*"
-_HEREDOC = re.compile(r"""(?ms)((?<!<)<<-? ?["']?(\w+)["']?[^\n]*)\n.*?^[ \t]*\2$""")
+_BETWEEN = r"(?P<whole>\[\[ .{0,300}? \]\]|for ?\(\(.{0,100}?\)\))|"
+_BETWEEN += r";;|&&|\|\||[;\n]|(?<![<>])&(?!>)|(?<!\S)#.*"
+_HEREDOC = re.compile(r"""(?ms)(?<!<)<<-? ?(["']?)(\w+)["']?([^\n]*)\n(.*?)^[ \t]*\2$""")
+_COUNTING = re.compile(
+    r"\(\( ?(\w+) ?= ?(\S+?) ?; ?\$?\1 ?(<=?) ?(\S+?) ?; ?(?:\1\+\+|\+\+\1) ?\)\)"
+)
 _ASSIGNMENT = re.compile(r"(\w+)(\+?)=(.*)", re.DOTALL)
 _PRINTS = re.compile(r"(echo|printf)\b[^>|]*(>&2)?")
 _STARTS_KAFKA = re.compile(r"/docker/run\b|server-start|/run\.sh|start-kafka\.sh|redpanda start")
 _LONGEST = 20_000
+_MOST_ROUNDS = 50
+_MOST_STEPS = 5_000
+
+
+@dataclass
+class _Loop:
+    """It starts at command number `start`. If it is `vague`, one more round stands for the rest."""
+
+    start: int
+    keyword: str
+    rounds: int = 0
+    vague: bool = False
 
 
 @dataclass
@@ -27,28 +44,38 @@ class _Block:
     runs: bool | None
     taken: bool | None = False
     subject: str | None = None
+    loop: "_Loop | None" = None
+    printed: list[str | None] | None = None
+    """What the commands of a group in braces print."""
 
-    def enter(self, holds: bool | None) -> None:
-        self.runs = _all(_not(self.taken), holds)
-        self.taken = _not(_all(_not(self.taken), _not(holds)))
+    def enter(self, is_met: bool | None) -> None:
+        self.runs = all_of(opposite(self.taken), is_met)
+        self.taken = opposite(all_of(opposite(self.taken), opposite(is_met)))
 
 
 class Shell:
     """After `run`, `rest` holds the commands that do more than set variables or print."""
 
-    def __init__(self, words: Expander, exported: set[str]) -> None:
-        self.words, self.exported = words, exported
+    def __init__(self, words: Expander, exported: set[str], files: ScriptFiles) -> None:
+        self.words, self.exported, self.files = words, exported, files
         self.assigned: dict[str, None] = {}
         self.rest: list[str] = []
         self._blocks: list[_Block] = []
         self._exports_all = False
         self._status: bool | None = True
+        self._next = 0
+        self._again: _Loop | None = None
+        self._in_function = False
 
     def run(self, script: str) -> None:
         if len(script) > _LONGEST:
             raise TooHard
-        wants_pattern = False
-        for before, command in _commands(script):
+        wants_pattern, commands = False, _commands(_HEREDOC.sub(self._set_aside, script))
+        for _ in range(_MOST_STEPS):
+            if self._next == len(commands):
+                return
+            before, command = commands[self._next]
+            self._next += 1
             words = split(command)
             if words[0] == "case":
                 self._blocks.append(_Block(False, subject=self.words.value("".join(words[1:2]))))
@@ -56,6 +83,11 @@ class Shell:
             if words and words[0] != "esac" and (wants_pattern or before == ";;"):
                 words, wants_pattern = self._pattern(" ".join(words)), False
             self._in_brackets(before, words)
+        raise TooHard
+
+    def _set_aside(self, heredoc: re.Match[str]) -> str:
+        self.files.heredocs.append((heredoc[4], not heredoc[1]))
+        return f" {HEREDOC}{len(self.files.heredocs) - 1} {heredoc[3]}"
 
     def _in_brackets(self, before: str, words: list[str]) -> None:
         """What a subshell assigns is its own, and is left open."""
@@ -75,8 +107,8 @@ class Shell:
         if not self._blocks or (subject := self._blocks[-1].subject) is None:
             raise TooHard
         choices = (self.words.value(each.strip("( ")) for each in patterns.split("|"))
-        holds = any(each.count("*") < 4 and fnmatchcase(subject, each) for each in choices)
-        self._blocks[-1].enter(None if is_open(subject) else holds)
+        fits = any(each.count("*") < 4 and fnmatchcase(subject, each) for each in choices)
+        self._blocks[-1].enter(None if is_open(subject) else fits)
         return split(rest)
 
     def _past_keywords(self, words: list[str]) -> list[str]:
@@ -85,32 +117,81 @@ class Shell:
             first, rest = words[0], words[1:]
             if first == "if":
                 blocks.append(_Block(True))
-            elif first == "for":
-                blocks.append(_Block(None))
-                self.words.variables.pop("".join(rest[:1]), None)
-                return []
-            elif first in ("while", "until", "{"):  # Braces are most often a function's.
-                blocks.append(_Block(None))
-            elif first == "function" or rest[:1] == ["()"]:
-                rest = rest[1:]
+            elif first in ("for", "while", "until"):
+                self._begin_round(first, rest)
+                rest = [] if first == "for" else rest
+            elif first == "{":
+                blocks.append(_Block(None) if self._in_function else _Block(True, printed=[]))
+                self._in_function = False
+            elif first == "function" or rest[:1] == ["()"] or first.endswith(("()", "(){")):
+                self._in_function = True
+                rest = ["{", *rest] if first.endswith("{") else rest[not first.endswith("()") :]
+            elif first == "do" and blocks and (loop := blocks[-1].loop) and loop.keyword != "for":
+                goes_on = self._status if loop.keyword == "while" else opposite(self._status)
+                blocks[-1].runs = all_of(blocks[-1].runs, goes_on)
             elif first in ("then", "else", "elif") and blocks:
                 if first == "elif":
-                    blocks[-1].runs = _not(blocks[-1].taken)
+                    blocks[-1].runs = opposite(blocks[-1].taken)
                 else:
                     blocks[-1].enter(self._status if first == "then" else True)
             elif first in ("fi", "esac", "done", "}") and blocks:
-                blocks.pop()
+                self._close(blocks.pop(), rest)
                 return []
-            elif first != "do" and not first.endswith("()"):
+            elif first != "do":
                 break
             words = rest
         return words
 
+    def _begin_round(self, keyword: str, words: list[str]) -> None:
+        loop, self._again = self._again or _Loop(self._next - 1, keyword), None
+        runs = None if loop.vague or loop.rounds >= _MOST_ROUNDS else True
+        if keyword == "for":
+            name, items = self._items(words)
+            runs = all_of(runs, None if items is None else loop.rounds < len(items))
+            if runs and items and self._runs:
+                self.words.variables[name] = items[loop.rounds]
+            elif all_of(runs, self._runs) is None:
+                self.words.variables[name] = computed("loop")
+        self._blocks.append(_Block(runs, loop=loop))
+
+    def _items(self, words: list[str]) -> tuple[str, list[str] | None]:
+        """The variable of a `for`, and its values if they are known."""
+        if match := _COUNTING.fullmatch(" ".join(words)):
+            last = match[4] if match[3] == "<=" else f"{match[4]} - 1"
+            words = [match[1], "in", f"$(seq $(({match[2]})) $(({last})))"]
+        items = " ".join(map(self.words.value, words[2:]))
+        is_plain = words[1:2] == ["in"] and re.fullmatch(r"[\w\s.:@-]*", items)
+        has_quotes = any(each[0] in "\"'" for each in words[2:])
+        return "".join(words[:1]), items.split() if is_plain and not has_quotes else None
+
+    def _close(self, block: _Block, redirection: list[str]) -> None:
+        if (loop := block.loop) and self._runs and (block.runs or block.taken is None):
+            loop.rounds += 1
+            self._again, self._next = loop, loop.start
+        if not redirection or self._runs is False:
+            return
+        lines = block.printed
+        text = None if lines is None or None in lines else "".join(filter(None, lines))
+        if not self.files.follows(redirection, bool(self._runs), text):
+            self.rest.append(" ".join(map(self._spelt_out, redirection)))
+
+    def _leave_round(self, word: str, certain: bool) -> None:
+        """`break` or `continue`. A loop whose `taken` is None has another round to come."""
+        block = next((each for each in reversed(self._blocks) if each.loop), None)
+        if block and block.loop and block.runs:
+            block.loop.vague = not certain
+            block.runs = False if certain else None
+            block.taken = None if word == "continue" or not certain else True
+
+    @property
+    def _runs(self) -> bool | None:
+        return all_of(*(each.runs for each in self._blocks))
+
     def _step(self, before: str, words: list[str]) -> None:
         if not words:
             return
-        chained = {"&&": self._status, "||": _not(self._status)}.get(before, True)
-        runs = _all(chained, *(each.runs for each in self._blocks))
+        chained = {"&&": self._status, "||": opposite(self._status)}.get(before, True)
+        runs = all_of(chained, self._runs)
         if runs is not False:
             status = self._command(words, certain=bool(runs))
             self._status = status if chained else None
@@ -118,7 +199,11 @@ class Shell:
     def _command(self, words: list[str], certain: bool) -> bool | None:
         """Whether it succeeds."""
         if words[0] in ("[", "[[", "test"):
-            return self._test([each for each in words[1:] if each not in ("]", "]]")])
+            return holds([each for each in words[1:] if each not in ("]", "]]")], self.words)
+        if words[0] in ("break", "continue", ":"):
+            if words[0] != ":":
+                self._leave_round(words[0], certain and len(words) == 1)
+            return True
         while words[0] in ("exec", "env") and words[1:]:
             words = words[1:]
         if words[0] == "unset" or words[0] == "-u":
@@ -143,12 +228,21 @@ class Shell:
         program = [] if declares else words[len(names) :]
         if exports or program or self._exports_all:
             self.exported.update(names)
-        if program and not _PRINTS.fullmatch(" ".join(program)):
-            self.rest.append(" ".join(map(self._spelt_out, program)))
+        if program:
+            self._program(program, certain)
         return True if not program or program[0] in ("true", "echo") else None
+
+    def _program(self, words: list[str], certain: bool) -> None:
+        group = next((e.printed for e in reversed(self._blocks) if e.printed is not None), None)
+        if group is not None:
+            group.append(self.files.output(words) if certain else None)
+        if not (_PRINTS.fullmatch(" ".join(words)) or self.files.follows(words, certain)):
+            self.rest.append(" ".join(map(self._spelt_out, words)))
 
     def _assign(self, name: str, appends: str, written: str, certain: bool) -> None:
         variables = self.words.variables
+        if name not in variables and re.match(rf'"?\$\{{?{name}\b', written):
+            variables[name] = ""  # A list that is built up starts out empty.
         value = (variables.get(name, "") if appends else "") + self.words.value(written)
         variables[name] = value if certain or variables.get(name) == value else computed(name)
         self.assigned[name] = None
@@ -161,42 +255,11 @@ class Shell:
             return f"{key}='{rest}'"
         return value
 
-    def _test(self, words: list[str]) -> bool | None:
-        if len(words) == 2 and words[0] in ("-z", "-n"):
-            name = words[1].strip('"${}:-')
-            value = self.words.value(words[1])
-            if re.fullmatch(r"\w+", name) and name not in self.words.variables:
-                value = ""
-            return None if is_open(value) else bool(value) == (words[0] == "-n")
-        if len(words) != 3:
-            return None
-        left, right = self.words.value(words[0]), self.words.value(words[2])
-        if is_open(left + right) or len(left) > 300:
-            return None
-        if words[1] == "=~":
-            pattern = compiled(right if words[2].startswith("$") else words[2])
-            match = pattern and pattern.search(left)
-            for number, group in enumerate((match[0], *match.groups("")) if match else ()):
-                self.words.variables[f"BASH_REMATCH[{number}]"] = group
-            return pattern and bool(match)
-        same = left == right if "*" not in right else None
-        return {"=": same, "==": same, "-eq": same, "!=": _not(same), "-ne": _not(same)}.get(
-            words[1]
-        )
-
-
-def _not(holds: bool | None) -> bool | None:
-    return None if holds is None else not holds
-
-
-def _all(*each: bool | None) -> bool | None:
-    return False if False in each else None if None in each else True
-
 
 def _commands(script: str) -> list[tuple[str, str]]:
     """Each with the operator before it. A chain of && that starts Kafka must have succeeded."""
     found, pending = [], ""
-    for before, command in pieces(_HEREDOC.sub(r"\1", script).replace("\\\n", " "), _BETWEEN):
+    for before, command in pieces(script.replace("\\\n", " "), _BETWEEN):
         pending = before if before in ("&&", "||", ";;") else pending
         if command.strip():
             found.append((pending, command))

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
-from listenerlab.catalogue import unknowns
-from listenerlab.kafka.broker import Setting
+from listenerlab.catalogue import manifests, unknowns
+from listenerlab.kafka.broker import Broker, Setting
 from listenerlab.networks.cluster import Pod
-from listenerlab.readers.container import Container, Word
-from listenerlab.readers.decoding import as_script
+from listenerlab.readers.container import Container, Mounted, Word
+from listenerlab.readers.decoding import Decode, as_script
 from listenerlab.readers.kubernetes.expansion import Expander, TooHard
 from listenerlab.readers.kubernetes.interpreter import Shell
+from listenerlab.readers.kubernetes.script_files import ScriptFiles
 from listenerlab.trace import Origin
 from listenerlab.trace.unknown import address_of, node_of
 
@@ -31,7 +33,12 @@ def after_script(
     if not pod.host_network:
         own |= {"-f": pod.full_name, "--fqdn": pod.full_name, "-d": pod.full_name.partition(".")[2]}
     given = {name: each.value for name, each in container.environment.items()}
-    shell = Shell(Expander({"HOSTNAME": hostname, **given}, own), set(given))
+    expander = Expander({"HOSTNAME": hostname, **given}, own)
+    files = ScriptFiles(
+        expander, lambda path: getattr(container.mounted(path, as_script), "text", None)
+    )
+    expander.read = files.read
+    shell = Shell(expander, set(given), files)
     try:
         shell.run(script.text)
     except TooHard:
@@ -42,7 +49,31 @@ def after_script(
     for name in (each for each in shell.assigned if each in shell.exported and each in variables):
         environment[name] = Setting(variables[name], _line_of(name, script.origin, texts))
     words = ("sh", "-c", "\n".join(shell.rest))
-    return container._replace(environment=environment, words=words, command_at=script.origin)
+    followed = container._replace(environment=environment, words=words, command_at=script.origin)
+    return with_files(followed, files.written)
+
+
+def with_files(container: Container, written: Mapping[str, str | None]) -> Container:
+    """The container once a script has written these. None is a text that is not known."""
+
+    def mounted(path: str, decode: Decode) -> Mounted | None:
+        if path not in written:
+            return container.mounted(path, decode)
+        return Mounted(manifests.WRITTEN_BY_SCRIPT.format(path=path), written[path])
+
+    return container._replace(mounted=mounted) if written else container
+
+
+def traced(broker: Broker, script: Origin, texts: Mapping[str, str]) -> Broker:
+    """A setting in a file that a script writes is on no line of the input, so it is the script's."""
+
+    def home(origin: Origin | None) -> Origin | None:
+        return script if origin and origin.file not in texts else origin
+
+    settings = {
+        key: each._replace(origin=home(each.origin)) for key, each in broker.settings.items()
+    }
+    return replace(broker, settings=settings)
 
 
 def _script_of(container: Container) -> Word | None:

@@ -20,6 +20,8 @@ _OPERATORS: dict[type, Callable[[int, int], int]] = {
 def output(program: str, words: list[str], given: str) -> str | None:
     if program == "echo":
         return " ".join(words[words[:1] == ["-n"] :])
+    if program == "seq" and re.fullmatch(r"[0-9]{1,3} [0-9]{1,3}", " ".join(words)):
+        return "\n".join(map(str, range(int(words[0]), int(words[1]) + 1)))
     if program == "expr":
         return calculated(" ".join(words))
     if program not in _FILTERS or Unknown.as_host(given + "".join(words)) or len(given) > 300:
@@ -55,7 +57,9 @@ def compiled(pattern: str, extended: bool = True) -> re.Pattern[str] | None:
 
 
 def _cut(options: str, text: str) -> str | None:
-    if not (match := re.fullmatch(r"-d ?(\S) -f ?([1-9])(-?)|-f ?([1-9])(-?) -d ?(\S)", options)):
+    if not (
+        match := re.fullmatch(r"-d ?(.) -f ?([1-9][0-9]?)(-?)|-f ?([1-9])(-?) -d ?(\S)", options)
+    ):
         return None
     joint, first = match[1] or match[6], int(match[2] or match[4]) - 1
     fields = text.split(joint)[first : None if match[3] or match[5] else first + 1]
@@ -80,6 +84,22 @@ def _sed(options: str, text: str) -> str | None:
     return pattern.sub(new, text, count=0 if match[4] else 1)
 
 
+def substituted(options: list[str], text: str) -> str | None:
+    """A file after `sed`, if each of its scripts replaces a plain pattern with plain text."""
+    extended = "-E" in options or "-r" in options
+    for script in (each for each in options if each not in ("-e", "-E", "-r")):
+        parts = script[2:].split(script[1]) if re.match(r"s[/|#@]", script) else []
+        if len(parts) != 3 or parts[2] not in ("", "g") or re.search(r"[&\\]", parts[1]):
+            return None
+        pattern = compiled(parts[0].replace(r"\$", "[$]"), extended)
+        lines = text.split("\n")
+        is_long = len(text) > 20_000 or max(map(len, lines)) > 600
+        if not (pattern and parts[0]) or Unknown.as_host(parts[0]) or is_long:
+            return None
+        text = "\n".join(pattern.sub(parts[1], each, count=0 if parts[2] else 1) for each in lines)
+    return text
+
+
 def _grep(options: str, text: str) -> str | None:
     match = re.fullmatch(r"(-o|-oE|-Eo|-o -E|-E -o) (\S+)", options)
     pattern = match and compiled(match[2], "E" in match[1])
@@ -89,6 +109,8 @@ def _grep(options: str, text: str) -> str | None:
 def _tr(options: str, text: str) -> str | None:
     if re.fullmatch(r"(-dc|-cd|-d -c|-c -d) (0-9|\[0-9\]|\[:digit:\])", options):
         return re.sub("[^0-9]", "", text)
+    if options == "-d []":
+        return text.replace("[", "").replace("]", "")
     match = re.fullmatch(r"([\w.]) ([\w.-])", options)
     return match and text.replace(match[1], match[2])
 
