@@ -167,12 +167,34 @@ def test_a_written_file_holds_what_bash_writes(script, tmp_path):
         "{ echo b=1; env; } >> $F",
         "for n in $(ls); do echo $n=1; done >> $F",
         "sed -i /a/d $F",
+        "cd /tmp; echo b=1 >> server.properties",
         "python3 adjust.py $F",
         "cp /opt/inside/the/image.properties $F",
     ],
 )
 def test_a_file_that_only_a_run_decides_stays_open(line):
     assert broker_after(f"F=/tmp/server.properties; echo a=1 > $F\n{line}\n{START}").opaque
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"),
+    [("", "2"), ("chmod 600 /out/*", "2"), ("perl -pi -e s/2/3/ /out/*", None)],
+)
+def test_a_file_that_an_init_container_writes(more, expected):
+    script = f"echo node.id=$((${{HOSTNAME##*-}} + 2)) > /out/server.properties\n{more}"
+    init = {"name": "first", "image": "busybox", "command": ["sh", "-c", script]}
+    init["volumeMounts"] = [{"name": "shared", "mountPath": "/out"}]
+    container = {
+        "command": ["kafka-server-start.sh", "/in/server.properties"],
+        "volumeMounts": [{"name": "shared", "mountPath": "/in"}],
+    }
+    kafka = brokers(container=container, pod={"initContainers": [init]})
+    broker = read(headless(), kafka).services["kafka-0"].broker
+    assert (None if broker.opaque else broker.settings["node.id"].value) == expected
+
+
+def test_a_file_that_the_images_own_script_may_replace_stays_open():
+    assert broker_after(f"echo a=1 > /opt/kafka/config/server.properties\n{RUN}").opaque
 
 
 def test_a_chain_of_ordinary_commands_is_taken_to_succeed():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from listenerlab.catalogue import manifests as words
@@ -42,7 +43,9 @@ def describe(
 ) -> Service:
     """Fills in what the container that is written at `tree` runs, dials and answers."""
     found = read_environment(tree, replica.who, reading.objects, links)
-    container = with_linked_servers(_container(empty.name, tree, replica, found, reading.objects))
+    namespace, left_by = replica.who.pod.namespace, partial(_left_by, replica, reading)
+    volumes = Volumes(replica.spec, tree, namespace, reading.objects, left_by)
+    container = with_linked_servers(_container(empty.name, tree, found, volumes))
     broker = None
     if any(tree is each for each in replica.spec.get("containers").items):
         container, broker = _broker(container, replica, found, reading)
@@ -68,10 +71,7 @@ def describe(
     return replace(service, serves=service.serves | ports) if service.serves else service
 
 
-def _container(
-    name: str, tree: Tree, replica: Replica, found: Environment, objects: Objects
-) -> Container:
-    volumes = Volumes(replica.spec, tree, replica.who.pod.namespace, objects)
+def _container(name: str, tree: Tree, found: Environment, volumes: Volumes) -> Container:
     written = [*tree.get("command").items, *tree.get("args").items]
     # Of the two lists, the one that holds an address is where a finding belongs.
     telling = next((each for each in written if re.search(":[0-9$]", text(each))), None)
@@ -97,21 +97,17 @@ def _container(
 def _broker(
     container: Container, replica: Replica, found: Environment, reading: Reading
 ) -> tuple[Container, Broker | None]:
-    pod = replica.who.pod
-    if replica.spec.get("initContainers").value:
-        container = _after_init_containers(container, replica, reading.objects)
-    followed = container
+    followed, pod = _after_bitnamis_chart(container, replica, reading), replica.who.pod
     if container.words and re.search(
         "(?i)kafka|redpanda|cp-server", f"{container.image}{container.script}"
     ):
         from listenerlab.readers.kubernetes import start_script  # Few have one.
 
-        followed = start_script.after_script(container, pod, hostname_of(pod), reading.inputs.texts)
+        followed = start_script.after_script(followed, pod, hostname_of(pod), reading.inputs.texts)
     broker = read_broker(followed, reading.inputs, reading.notes)
     if not broker:
         return container, None
-    if followed.mounted is not container.mounted:
-        broker = start_script.traced(broker, followed.command_at, reading.inputs.texts)
+    broker = _traced(broker, followed, reading.inputs.texts)
     secrets = (name for kind, name, _ in found.missing if kind == "Secret")
     reading.notes.extend(words.SECRET_UNREAD.format(name=name) for name in secrets)
     for key, source, at in found.lacking:
@@ -131,20 +127,38 @@ def _closed_broker(container: Container, tree: Tree) -> Broker | None:
     return Broker("generic", None, {}, doubt=doubt, opaque=True)
 
 
-def _after_init_containers(container: Container, replica: Replica, objects: Objects) -> Container:
-    if not any(
-        "bitnami/kafka" in each for each in (container.image.repository, *container.targets)
+def _init(tree: Tree, replica: Replica, reading: Reading) -> Container:
+    found = read_environment(tree, replica.who, reading.objects, {})
+    volumes = Volumes(replica.spec, tree, replica.who.pod.namespace, reading.objects)
+    return _container(text(tree.get("name")), tree, found, volumes)
+
+
+def _left_by(replica: Replica, reading: Reading, init: Tree, path: str) -> str | None:
+    from listenerlab.readers.kubernetes.start_script import left_by
+
+    return left_by(_init(init, replica, reading), path, replica.who.pod, reading.inputs.texts)
+
+
+def _after_bitnamis_chart(container: Container, replica: Replica, reading: Reading) -> Container:
+    trees = replica.spec.get("initContainers").items
+    if not trees or "bitnami/kafka" not in " ".join(
+        (container.image.repository, *container.targets)
     ):
         return container
-    from listenerlab.readers.kubernetes import bitnami_chart
+    from listenerlab.readers.kubernetes.bitnami_chart import prepared
 
-    inits = [
-        _container(
-            container.name, e, replica, read_environment(e, replica.who, objects, {}), objects
-        )
-        for e in replica.spec.get("initContainers").items
-    ]
-    return bitnami_chart.prepared(container, inits, replica.who.pod.namespace)
+    inits = [_init(each, replica, reading) for each in trees]
+    return prepared(container, inits, replica.who.pod.namespace)
+
+
+def _traced(broker: Broker, container: Container, texts: Mapping[str, str]) -> Broker:
+    """A file that a script writes is not in the input, so its settings are shown at the command."""
+    moved = {
+        key: each._replace(origin=container.command_at)
+        for key, each in broker.settings.items()
+        if each.origin and each.origin.file not in texts
+    }
+    return replace(broker, settings={**broker.settings, **moved})
 
 
 def _with_names(container: Container, replica: Replica) -> Container:

@@ -46,6 +46,7 @@ class ScriptFiles:
         text = self.output(words) if words else printed
         before = self.read(path) if how == ">>" else ""
         if not certain or text is None or before is None:
+            self._spoil(["write", target])
             self.written[path] = None
             return False
         if len(before + text) > _LONGEST:
@@ -74,8 +75,8 @@ class ScriptFiles:
             return " ".join(values) + "\n"
         if program == "cat" and len(values) == 1:
             return self.read(values[0])
-        if program == "sed" and values and (text := self.read(values[-1])) is not None:
-            return substituted(values[:-1], text)
+        if program == "sed" and values and (given := self.read(values[-1])) is not None:
+            return substituted(values[:-1], given)
         return None
 
 

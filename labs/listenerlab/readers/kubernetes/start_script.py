@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 
 from listenerlab.catalogue import manifests, unknowns
-from listenerlab.kafka.broker import Broker, Setting
+from listenerlab.kafka.broker import Setting
 from listenerlab.networks.cluster import Pod
 from listenerlab.readers.container import Container, Mounted, Word
 from listenerlab.readers.decoding import Decode, as_script
 from listenerlab.readers.kubernetes.expansion import Expander, TooHard
 from listenerlab.readers.kubernetes.interpreter import Shell
 from listenerlab.readers.kubernetes.script_files import ScriptFiles
+from listenerlab.readers.kubernetes.workloads import hostname_of
 from listenerlab.trace import Origin
 from listenerlab.trace.unknown import address_of, node_of
 
 _SHELL = re.compile(r"(\S*/)?(ba|a|da|z)?sh")
+_OF_A_BROKER = re.compile(r"(server|kafka|broker|controller)\.properties$")
+_IMAGE_SCRIPT = re.compile(r"/docker/(run|configure)\b|/(run|entrypoint|start-kafka)\.sh")
+_HARMLESS = re.compile(r"|(mkdir|chmod|chown|ls|cat|\S*kafka-storage\S*) [^>|]*")
 
 
 def after_script(
@@ -41,6 +44,9 @@ def after_script(
     shell = Shell(expander, set(given), files)
     try:
         shell.run(script.text)
+        # What an image's own script makes of such a file is not known.
+        if any(map(_OF_A_BROKER.search, files.written)) and _IMAGE_SCRIPT.search(script.text):
+            raise TooHard
     except TooHard:
         doubt = unknowns.COMMAND_EDITS.format().at(script.origin)
         return container._replace(unread=(*container.unread, doubt))
@@ -53,6 +59,16 @@ def after_script(
     return with_files(followed, files.written)
 
 
+def left_by(init: Container, path: str, pod: Pod, texts: Mapping[str, str]) -> str | None:
+    """The file that an init container writes, if we can follow all that it does."""
+    followed = after_script(init, pod, hostname_of(pod), texts) if init.words else init
+    if followed.mounted is init.mounted or followed.unread:
+        return None
+    file = followed.mounted(path, as_script)
+    is_all = all(map(_HARMLESS.fullmatch, followed.words[-1].split("\n")))
+    return file.text if file and is_all else None
+
+
 def with_files(container: Container, written: Mapping[str, str | None]) -> Container:
     """The container once a script has written these. None is a text that is not known."""
 
@@ -62,18 +78,6 @@ def with_files(container: Container, written: Mapping[str, str | None]) -> Conta
         return Mounted(manifests.WRITTEN_BY_SCRIPT.format(path=path), written[path])
 
     return container._replace(mounted=mounted) if written else container
-
-
-def traced(broker: Broker, script: Origin, texts: Mapping[str, str]) -> Broker:
-    """A setting in a file that a script writes is on no line of the input, so it is the script's."""
-
-    def home(origin: Origin | None) -> Origin | None:
-        return script if origin and origin.file not in texts else origin
-
-    settings = {
-        key: each._replace(origin=home(each.origin)) for key, each in broker.settings.items()
-    }
-    return replace(broker, settings=settings)
 
 
 def _script_of(container: Container) -> Word | None:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -16,12 +16,16 @@ from listenerlab.readers.yaml_tree import Tree
 
 
 class Volumes(NamedTuple):
-    """Those of one `container` of a pod, whose `spec` this is."""
+    """Those of one `container` of a pod, whose `spec` this is.
+
+    `left_by` gives the text that an init container writes to a path, if that is known.
+    """
 
     spec: Tree
     container: Tree
     namespace: str
     objects: Objects
+    left_by: Callable[[Tree, str], str | None] = lambda init, path: None
 
     @property
     def targets(self) -> tuple[str, ...]:
@@ -51,15 +55,17 @@ class Volumes(NamedTuple):
             if inside in files and (at := files[inside].origin):
                 # The text of a block scalar starts on the line below its key.
                 return Mounted(at.file, files[inside].value, at.line - (at.last_line == at.line))
-        for each in self.spec.get("initContainers").items:
-            shares = any(text(e.get("name")) == volume for e in each.get("volumeMounts").items)
-            if (
-                shares
-                and not _only_tidies(each)
-                and (is_the_mount or "/data" not in path)
-                and not any(self._sources(volume))
-            ):
-                return Mounted(words.FROM_INIT_CONTAINER.format(path=path), None)
+        writers = [
+            (init, mount)
+            for init in self.spec.get("initContainers").items
+            for mount in init.get("volumeMounts").items
+            if text(mount.get("name")) == volume and not _only_tidies(init)
+        ]
+        if writers and (is_the_mount or "/data" not in path) and not any(self._sources(volume)):
+            (init, mount), *others = writers
+            there = posixpath.join(text(mount.get("mountPath")), inside)
+            written = None if others or mount.get("subPath").value else self.left_by(init, there)
+            return Mounted(words.FROM_INIT_CONTAINER.format(path=path), written)
         return Mounted(words.ON_A_VOLUME.format(path=path), None) if is_the_mount else None
 
     def _sources(self, name: str) -> Iterator[tuple[str, dict[str, Setting] | None]]:
