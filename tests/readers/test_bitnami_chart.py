@@ -157,6 +157,11 @@ def test_node_ports_from_outside(ports, expected):
     assert report.trace.outcome == expected
 
 
+def test_a_balancer_whose_service_is_not_in_the_input_stays_open():
+    text = chart(PORT="9094", discovery="LoadBalancer").replace("-1-external", "-1-other")
+    assert check(read(text)).exit_status == 3
+
+
 @pytest.mark.parametrize("line", ['set_key listeners "$MINE"', 'echo "$MORE" >> "$FILE"'])
 def test_a_script_that_does_more_is_not_followed(line):
     report = check(read(chart(line)))

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from listenerlab.readers.container import Container, Mounted
 from listenerlab.readers.decoding import Decode, as_properties, as_script
 from listenerlab.readers.kubernetes.expansion import Expander
+from listenerlab.readers.kubernetes.objects import Object
 from listenerlab.readers.kubernetes.start_script import with_files
 from listenerlab.trace.unknown import balancer_of, computed
 
@@ -29,9 +30,12 @@ _ABOUT_LISTENERS = re.compile(
 _YES = ("yes", "true", "1")
 
 
-def prepared(container: Container, inits: list[Container], namespace: str) -> Container:
-    """The same container, with the file in place if one of `inits` is the chart's."""
-    scripts, found = [_script_of(each) for each in inits], _discovered(inits, namespace)
+def prepared(container: Container, inits: list[Container], own: Object | None) -> Container:
+    """The same container, with the file in place if one of `inits` is the chart's.
+
+    `own` is the Service that the chart makes for this one pod.
+    """
+    scripts, found = [_script_of(each) for each in inits], _discovered(inits, own)
     if found and container.value("SHARED_FILE"):  # Before version 24, a start script reads it.
         return with_files(container, {container.value("SHARED_FILE"): "".join(found.values())})
     writers = [n for n, each in enumerate(scripts) if re.search(r"server\.properties", each)]
@@ -56,7 +60,7 @@ def _script_of(init: Container) -> str:
     return (file.text or "") if file else init.script
 
 
-def _discovered(inits: list[Container], namespace: str) -> dict[str, str]:
+def _discovered(inits: list[Container], own: Object | None) -> dict[str, str]:
     """The `host` or the `port` that the chart's auto-discovery asks Kubernetes for."""
     for init in inits:
         script = _script_of(init)
@@ -65,7 +69,7 @@ def _discovered(inits: list[Container], namespace: str) -> dict[str, str]:
         kind = init.value("AUTODISCOVERY_SERVICE_TYPE")
         if kind == "NodePort" or (not kind and "k8s_svc_lb_ip" not in script):
             return {"port": computed("nodePort")}
-        return {"host": balancer_of(f"{init.value('MY_POD_NAME')}-external.{namespace}")}
+        return {"host": balancer_of(f"{own.name}.{own.namespace}") if own else computed("balancer")}
     return {}
 
 

@@ -148,7 +148,8 @@ def _after_bitnamis_chart(container: Container, replica: Replica, reading: Readi
     from listenerlab.readers.kubernetes.bitnami_chart import prepared
 
     inits = [_init(each, replica, reading) for each in trees]
-    return prepared(container, inits, replica.who.pod.namespace)
+    own = reading.objects.find("Service", replica.who.pod.namespace, f"{replica.who.name}-external")
+    return prepared(container, inits, own)
 
 
 def _traced(broker: Broker, container: Container, texts: Mapping[str, str]) -> Broker:
