@@ -203,3 +203,10 @@ def test_a_bad_escape_names_the_line_but_not_the_value():
     with pytest.raises(BadInput, match="f:2:") as raised:
         parse_properties("a=1\npassword=\\uhunter2\n", "f")
     assert "hunt" not in str(raised.value)
+
+
+def test_a_plain_file_is_read_as_the_library_reads_it():
+    plain = "# a=1\n\n  b.c-d= x=y: z #1 \ne=\nb.c-d=!\n"
+    # The comment in the other style leaves it to the library.
+    assert parse_properties(plain, "a") == parse_properties(f"{plain}!", "a")
+    assert len(parse_properties(plain, "a")) == 3

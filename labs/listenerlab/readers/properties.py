@@ -3,14 +3,14 @@
 import re
 from typing import NamedTuple
 
-import javaproperties
-
 from listenerlab.errors import BadInput
 
 _TRIMMED = "".join(map(chr, range(33)))  # by Java's String.trim
 # What Java, which reads ISO-8859-1, makes of a byte order mark and of a no-break space.
 _MARK = "\xef\xbb\xbf"
 _NO_BREAK = re.compile("(?<![\x80-\xff])(?:\xc2?\xa0)+")
+# A blank line, a comment or KEY=VALUE, in printable ASCII and with no backslash.
+_PLAIN = re.compile(r" *(?:#[ -~]*|([A-Za-z0-9._-]+)=([ -\[\]-~]*))?")
 
 
 class Property(NamedTuple):
@@ -25,6 +25,11 @@ def parse_properties(text: str, name: str) -> list[Property]:
 
     Values lose their trailing spaces, as they do in Kafka. `name` is for error messages.
     """
+    lines = [_PLAIN.fullmatch(each) for each in text.split("\n")]
+    if all(lines):  # The library takes longer to load than most files take to check.
+        return [Property(m[1], m[2].strip(), n, n) for n, m in enumerate(lines, 1) if m and m[1]]
+    import javaproperties
+
     entries, line = [], 1
     try:
         for element in javaproperties.parse(text):
