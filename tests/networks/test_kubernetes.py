@@ -256,6 +256,27 @@ def test_a_pods_dns_policy_counts(pod, found):
         ([{}], "ok"),
         ([{"ports": [{"port": 9093}]}], "cannot-tell"),
         ([{"from": [{"podSelector": {}}]}], "cannot-tell"),
+        ([{"from": [{"namespaceSelector": {}}]}], "ok"),
+        (
+            [
+                {
+                    "from": [
+                        {
+                            "namespaceSelector": {
+                                "matchLabels": {"kubernetes.io/metadata.name": "shop"}
+                            }
+                        }
+                    ]
+                }
+            ],
+            "ok",
+        ),
+        ([{"from": [{"namespaceSelector": {"matchLabels": {"team": "shop"}}}]}], "cannot-tell"),
+        (
+            [{"from": [{"namespaceSelector": {}, "podSelector": {"matchLabels": {"a": "b"}}}]}],
+            "cannot-tell",
+        ),
+        ([{"from": [{"ipBlock": {"cidr": "10.0.0.0/8"}}]}], "cannot-tell"),
     ],
 )
 def test_nobody_is_said_to_get_past_a_network_policy(rules, outcome):
@@ -274,3 +295,26 @@ def test_a_place_may_be_a_namespace_or_one_pod():
     for place in ("pod:", "pod:Not_One", "pod:data/nobody"):
         with pytest.raises(BadInput, match="pod:data"):
             trace(cluster, place, DOOR)
+
+
+def policy(namespace, **spec):
+    spec = {"podSelector": {}, **spec}
+    return thing("NetworkPolicy", "p", namespace, spec=spec) | {
+        "apiVersion": "networking.k8s.io/v1"
+    }
+
+
+def test_a_policy_may_keep_a_client_in():
+    for egress, outcome in (([], "cannot-tell"), ([{}], "ok")):
+        cluster = [headless(), brokers(), policy("shop", policyTypes=["Egress"], egress=egress)]
+        assert trace(cluster, "pod:shop", DOOR).outcome == outcome
+        assert trace(cluster, "pod:data", DOOR).outcome == "ok"
+
+
+def test_a_policy_that_forgets_the_controllers_leaves_the_quorum_open():
+    rules = [{"ports": [{"port": 9092}]}]
+    cluster = [headless(), brokers(replicas=3)]
+    assert findings(*cluster, policy("data", ingress=rules)) == [("cannot-tell", "no-quorum")]
+    assert (
+        findings(*cluster, policy("data", ingress=[*rules, {"from": [{"podSelector": {}}]}])) == []
+    )

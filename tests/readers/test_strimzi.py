@@ -182,9 +182,10 @@ def test_the_protocol_of_a_listener(tls, authentication, expected):
     assert {each.protocol for each in check(read(kafka(entry) + pool())).table} == {expected}
 
 
-def test_network_policy_peers_leave_the_answer_open():
+def test_network_policy_peers_leave_the_answer_open_for_others():
     guarded = PLAIN.replace("}", ", networkPolicyPeers: [{podSelector: {}}]}")
-    assert outcome(kafka(guarded) + pool(), "pod:data", "bus-kafka-bootstrap:9092") == "cannot-tell"
+    for place, expected in (("pod:data", "ok"), ("pod:shop", "cannot-tell")):
+        assert outcome(kafka(guarded) + pool(), place, "bus-kafka-bootstrap.data:9092") == expected
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ WHOSE_REMEDY = (
 )
 ROUTE_OPEN = "{host} has to lead to an ingress controller that passes TLS through"
 ROUTE_REMEDY = "`kubectl get ingress -n {namespace}` shows the address that its DNS must give."
-POLICY = "a NetworkPolicy does not open port {port} of {pod} to everybody"
+POLICY = "a NetworkPolicy may keep this client from port {port} of {pod}"
 POLICY_REMEDY = "`kubectl describe networkpolicy -n {namespace}` shows whom it lets in."
 MAY_BE_ITS_OWN = "the manifests do not say whether that is the pod's own address"
 NOT_THE_PODS = "{host} is not the pod's own address"

@@ -80,6 +80,7 @@ NO_QUORUM = Rule(
 )
 NO_MAJORITY = NO_QUORUM.says("{miss}")
 NEEDS_ANOTHER_LEADER = NO_QUORUM.says("{miss} It starts only if another voter is elected.")
+VOTER_GUARDED = NO_QUORUM.says("{who} may be out of reach: {doubt}.", "{remedy}")
 VOTER = "Voter {id}"
 THE_CONTROLLER = "The controller"
 VOTER_IS_WILDCARD = "{who} is given as 0.0.0.0, which nobody can dial."

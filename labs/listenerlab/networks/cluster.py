@@ -11,15 +11,25 @@ PODS = "cluster"
 """The one subnet that every pod is on."""
 
 
+class Admission(NamedTuple):
+    """Pods that a NetworkPolicy lets in: those with these `labels`, in one namespace or in any."""
+
+    ports: range
+    namespace: str | None
+    labels: Mapping[str, str]
+
+
 class Pod(NamedTuple):
     """`name` is that of the Program whose interfaces the pod's other containers share.
 
     `hostname` is what the pod calls itself. With a `subdomain`, the Service of that name gives it a
     name in DNS. `ports` are its containers' named ports, and `host_ports` lead from its node to it.
     `searches` end a short name in turn; with none, it has no cluster DNS, and with None, DNS that
-    the manifest does not show. `open_ports` are those that its NetworkPolicies leave open to all,
-    and None if it has no such policy. A pod that stands `alone` shares no node with its like.
-    `handle` is what kubectl finds it by, if that is not its `hostname`.
+    the manifest does not show. A pod that stands `alone` shares no node with its like. `handle` is
+    what kubectl finds it by, if that is not its `hostname`.
+
+    `open_ports` are those that its NetworkPolicies leave open to all, and None if it has no such
+    policy. `admitted` are the clients that they let in besides.
     """
 
     name: str
@@ -36,6 +46,14 @@ class Pod(NamedTuple):
     open_ports: tuple[range, ...] | None = None
     alone: bool = False
     handle: str = ""
+    admitted: tuple[Admission, ...] = ()
+
+    def lets_in(self, port: int, namespace: str | None, labels: Mapping[str, str]) -> bool:
+        """Whether its policies certainly admit a client. One from outside has no `namespace`."""
+        if self.open_ports is None or any(port in each for each in self.open_ports):
+            return True
+        rules = (e for e in self.admitted if port in e.ports and e.namespace in (None, namespace))
+        return namespace is not None and any(e.labels.items() <= labels.items() for e in rules)
 
     @property
     def full_name(self) -> str:
@@ -118,10 +136,13 @@ class Forward(NamedTuple):
 
 
 class Cluster(NamedTuple):
+    """`confined` has the namespace and the labels of pods whose egress a NetworkPolicy limits."""
+
     pods: tuple[Pod, ...] = ()
     services: tuple[KubeService, ...] = ()
     routes: tuple[Route, ...] = ()
     forwards: tuple[Forward, ...] = ()
+    confined: tuple[tuple[str, Mapping[str, str]], ...] = ()
 
 
 def searches_in(namespace: str) -> tuple[str, ...]:

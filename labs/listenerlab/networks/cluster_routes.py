@@ -44,15 +44,7 @@ class Routing:
     # Inside the cluster
 
     def at_pod(self, name: str, port: int) -> Dial:
-        dial, pod = self._in_pod(name, PODS, port), self._pods[name]
-        if (
-            dial.socket
-            and pod.open_ports is not None
-            and not any(port in e for e in pod.open_ports)
-        ):
-            remedy = words.POLICY_REMEDY.format(namespace=pod.namespace)
-            return dial._replace(doubt=words.POLICY.format(pod=name, port=port), remedy=remedy)
-        return dial
+        return self._in_pod(name, PODS, port)
 
     def at_named_pod(self, name: str, port: int) -> Dial:
         """At the address that DNS gives for the pod, which it may do only once that is ready."""

@@ -26,6 +26,7 @@ _FROM_OUTSIDE = {
     Gap.BALANCER: (_BALANCER, words.A_BALANCER),
     Gap.NODE_PORT: (_NODE_PORT, words.A_NODE),
 }
+_FRONTS = ("ClusterIP", "Headless", "NodePort", "LoadBalancer", "ExternalName")  # for a pod to dial
 _MOST_ALIASES = 8
 
 
@@ -43,6 +44,7 @@ class KubernetesNetwork(HostNetwork):
         self.dns = ClusterDns(self.cluster)
         self.pods = {Place.service(pod.name): pod for pod in self.cluster.pods}
         self.routing = Routing(self.cluster, self.dns, self._in_pod, self.programs)
+        self._has_policies = any(pod.admitted for pod in self.cluster.pods) or self.cluster.confined
         homes = (self.pod_of(each.place) for each in programs if each.listens)
         self._homes = list(dict.fromkeys(pod.namespace for pod in homes if pod))
 
@@ -189,7 +191,25 @@ class KubernetesNetwork(HostNetwork):
         dial = super()._follow(place, address)
         if dial.is_guess and place not in (HOST, REMOTE):  # A pod has other things to dial.
             return dial.undecided()
-        return dial
+        return dial if address.is_loopback else self._past_policies(place, dial)
+
+    def _past_policies(self, place: Place, dial: Dial) -> Dial:
+        """Whether a policy is enforced at all depends on the cluster's network plugin."""
+        server = dial.socket and self.pod_of(Place.service(dial.socket.service))
+        client, port = self.pod_of(place), (dial.socket and dial.socket.port) or 0
+        namespace = client.namespace if client else place.name or None
+        if not server or server is client or dial.doubt:
+            return dial
+        labels = client.labels if client else {}
+        confined = any(
+            where == namespace and wanted.items() <= labels.items()
+            for where, wanted in self.cluster.confined
+        )
+        if server.lets_in(port, namespace, labels) and not confined:
+            return dial
+        doubt = words.POLICY.format(pod=server.name, port=port)
+        remedy = words.POLICY_REMEDY.format(namespace=namespace if confined else server.namespace)
+        return dial._replace(doubt=doubt, remedy=remedy, is_guarded=True)
 
     def vantage(self, place: Place) -> Hashable:
         """A Deployment's pod that answers nothing on its loopback is like any in its namespace."""
@@ -197,7 +217,7 @@ class KubernetesNetwork(HostNetwork):
         answers = any(each.listens or each.serves or each.is_proxy for each in tenants)
         if not pod or answers or self.programs[place].extra_hosts or pod.hostname[0] != "<":
             return place
-        return pod.searches or place
+        return place if self._has_policies or not pod.searches else pod.searches
 
     def looked_up(self, place: Place, host: str, server: Program, port: int) -> Dial | None:
         pod, found = self.pod_of(server.place), self._look_up(place, host)
@@ -267,7 +287,7 @@ class KubernetesNetwork(HostNetwork):
             yield from (address for address, _ in self.routing.doors(pod, port, self.host_address))
             return
         # A Service for all the brokers comes before one for this pod alone.
-        fronts = sorted(self.routing.fronts(pod, port), key=lambda e: e[0].has_node_ports)
+        fronts = sorted(self.routing.fronts(pod, port), key=lambda e: _FRONTS.index(e[0].type))
         fronts.sort(key=lambda each: -len(self.dns.selected[each[0].key]))
         client = self.pod_of(place)
         searches = client.searches if client else searches_in(place.name)

@@ -65,6 +65,7 @@ class Dial(NamedTuple):
 
     A balancer may as well choose one of the `rivals`. An end that `is_guess` holds only if the
     address is what it seems to be. One that `needs_ready` is open only once its server is ready.
+    One that `is_guarded` may be stopped by a firewall's rule that is in the input.
     """
 
     end: End
@@ -77,6 +78,7 @@ class Dial(NamedTuple):
     rivals: tuple["Dial", ...] = ()
     is_guess: bool = False
     needs_ready: bool = False
+    is_guarded: bool = False
 
     def undecided(self) -> "Dial":
         return Dial(End.UNKNOWN, self.doubt, remedy=self.remedy, resolved=self.resolved)

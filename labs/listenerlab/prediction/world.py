@@ -214,6 +214,9 @@ class World:
             return start_up.VOTER_NOT_THERE.format(who=who, address=address, detail=dial.detail)
         if dial.socket.name not in peer.config.controller_names or number not in (None, peer.id):
             return start_up.VOTER_IS_ANOTHER.format(who=who, address=address, detail=dial.detail)
+        if dial.is_guarded:
+            problem = start_up.VOTER_GUARDED.format(who=who, doubt=dial.doubt, remedy=dial.remedy)
+            node.doubt = node.doubt or node.config.blame(problem, VOTERS, QUORUM_SERVERS)
         ids = {node.broker.cluster_id, peer.broker.cluster_id}
         if len(ids) > 1 and None not in ids:
             return start_up.VOTER_OF_OTHER_CLUSTER.format(who=who, peer=peer.name)

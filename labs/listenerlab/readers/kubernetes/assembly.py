@@ -9,6 +9,7 @@ from listenerlab.networks.layout import Layout
 from listenerlab.readers.kubernetes.containers import Reading, describe
 from listenerlab.readers.kubernetes.made import FORMAT, Made
 from listenerlab.readers.kubernetes.objects import WORKLOADS, Object, Objects, flag, text
+from listenerlab.readers.kubernetes.policies import confined
 from listenerlab.readers.kubernetes.services import read_routes, read_services
 from listenerlab.readers.kubernetes.workloads import Replica, host_aliases, replica, replica_names
 from listenerlab.readers.sources import Sources
@@ -40,7 +41,8 @@ def assemble(inputs: Inputs, sources: Sources) -> Deployment:
         from listenerlab.readers.kubernetes.forwards import read_forwards
 
         forwards = read_forwards(inputs.port_forwards, made)
-    cluster = Cluster(tuple(made.pods), tuple(made.services), tuple(made.routes), forwards)
+    parts = tuple(made.pods), tuple(made.services), tuple(made.routes)
+    cluster = Cluster(*parts, forwards, tuple(confined(objects)))
     return Deployment(made.containers, Layout(FORMAT, whole=False, cluster=cluster), (), inputs)
 
 

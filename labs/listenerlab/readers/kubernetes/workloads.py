@@ -14,7 +14,7 @@ from listenerlab.readers.kubernetes.objects import (
     strings,
     text,
 )
-from listenerlab.readers.kubernetes.policies import open_ports
+from listenerlab.readers.kubernetes.policies import guarded
 from listenerlab.readers.yaml_tree import Tree
 from listenerlab.trace import Unknown
 from listenerlab.trace.unknown import Gap, computed
@@ -75,12 +75,11 @@ def replica(workload: Object, name: str, ordinal: int | None, objects: Objects) 
         _host_ports(ports),
         on_the_node,
         _searches(spec, workload.namespace, on_the_node),
-        open_ports(objects, workload.namespace, labels, ports),
-        _keeps_apart(spec) or workload.kind == "DaemonSet",
-        own if ordinal is not None or workload.kind == "Pod" else _handle(workload),
+        alone=_keeps_apart(spec) or workload.kind == "DaemonSet",
+        handle=own if ordinal is not None or workload.kind == "Pod" else _handle(workload),
     )
     annotations = strings(template.get("metadata").get("annotations"))
-    return Replica(workload, spec, Identity(pod, own, annotations))
+    return Replica(workload, spec, Identity(guarded(pod, objects), own, annotations))
 
 
 def _handle(workload: Object) -> str:

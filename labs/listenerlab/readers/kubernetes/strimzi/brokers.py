@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from listenerlab.kafka import keys
 from listenerlab.kafka.broker import NEWEST, Broker, Setting
-from listenerlab.networks.cluster import KubeService, Pod, ServicePort, searches_in
+from listenerlab.networks.cluster import Admission, KubeService, Pod, ServicePort, searches_in
 from listenerlab.readers.kubernetes.made import Made
 from listenerlab.readers.kubernetes.objects import strings, text
+from listenerlab.readers.kubernetes.policies import admissions
 from listenerlab.readers.kubernetes.strimzi import addresses
 from listenerlab.readers.kubernetes.strimzi.refusals import refusals
 from listenerlab.readers.kubernetes.strimzi.resources import (
@@ -21,6 +22,7 @@ from listenerlab.readers.kubernetes.strimzi.resources import (
 _CONTROL_PLANE = f"CONTROLPLANE-{CONTROL_PLANE_PORT}"
 _REPLICATION = f"REPLICATION-{REPLICATION_PORT}"
 _ZOOKEEPER_PORT = 2181
+_BETWEEN_NODES = range(CONTROL_PLANE_PORT, REPLICATION_PORT + 1)
 
 
 def add(kafka: Kafka, made: Made) -> None:
@@ -68,6 +70,10 @@ def _pod(kafka: Kafka, member: Member, name: str) -> Pod:
         "statefulset.kubernetes.io/pod-name": member.pod,
     }
     unguarded = (e.port for e in kafka.entries if not e.tree.get("networkPolicyPeers").value)
+    admitted = [Admission(_BETWEEN_NODES, namespace, kafka.selector)]
+    for each in kafka.entries:
+        peers = each.tree.get("networkPolicyPeers").items
+        admitted += admissions(range(each.port, each.port + 1), peers, namespace)
     return Pod(
         name,
         namespace,
@@ -79,6 +85,7 @@ def _pod(kafka: Kafka, member: Member, name: str) -> Pod:
         searches=searches_in(namespace),
         open_ports=tuple(range(port, port + 1) for port in unguarded),
         handle=member.pod,
+        admitted=tuple(admitted),
     )
 
 
