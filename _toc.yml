@@ -26,6 +26,7 @@ parts:
       - file: book/11b-your-application
       - file: book/11c-managed-brokers
       - file: book/11d-live-change
+      - file: book/11e-kubernetes
   - caption: The PySpark lab
     chapters:
       - file: book/12-pyspark-consumer

@@ -2,7 +2,8 @@
 
 Each row of catalogue/log_lines names its runs: a client and a fault, or a command in
 error_runs.py. Each must print the line, or, in the section on a running broker, make the broker
-log it. `marking.py` says what is asked of `explain`.
+log it. `marking.py` says what is asked of `explain`. The lines about Kubernetes are held against
+that chapter's own run, by its checks.
 """
 
 import subprocess
@@ -19,8 +20,9 @@ from book.client_runs import ROLES, Batch, Run, at_level, faulty_cluster, make, 
 from book.error_runs import COMMANDS
 from book.faults import FAULTS, PASSWORD, WRONG_PASSWORD
 from listenerlab import LabError
+from listenerlab.book import checks
 from listenerlab.catalogue import reported
-from listenerlab.catalogue.log_lines import LINES, broker_running, broker_starting
+from listenerlab.catalogue.log_lines import LINES, broker_running, broker_starting, kubernetes
 from listenerlab.catalogue.log_lines.records import LogLine
 from listenerlab.explain import explain
 from listenerlab.views import error_index
@@ -48,7 +50,10 @@ class Claim(NamedTuple):
 
 
 CLAIMS = [
-    Claim(line, line in broker_running.SECTION.lines, run) for line in LINES for run in line.runs
+    Claim(line, line in broker_running.SECTION.lines, run)
+    for line in LINES
+    if line not in kubernetes.SECTION.lines
+    for run in line.runs
 ]
 
 
@@ -237,6 +242,12 @@ def test_the_catalogue_and_the_runs_name_each_other():
     assert [line.text for line in LINES if not line.runs] == []
     named = {claim.run for claim in CLAIMS}
     assert set(COMMANDS) <= named <= {*COMMANDS, *CASES}
+
+
+@pytest.mark.parametrize("run", [run for line in kubernetes.SECTION.lines for run in line.runs])
+def test_the_kubernetes_chapter_checks_that_its_lines_are_printed(run):
+    section = checks.sections(checks.FOLDER / "11e-kubernetes.py")[run]
+    assert f'as_in_the_index("{run}", ' in section
 
 
 @pytest.mark.parametrize("file", sorted({line.chapter.file for line in LINES}))

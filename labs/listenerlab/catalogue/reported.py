@@ -241,6 +241,14 @@ DOWN_OR_ANOTHER = (
     "does not lead to it from the client."
 )
 SENT_HTTP = "A health check, a scanner or a browser takes the listener for a web server."
+ADVERTISES_CLUSTER_NAME = (
+    "The broker advertises a name that only the DNS of its Kubernetes cluster knows. Either the "
+    "client is outside that cluster, or no Service there provides the name at present."
+)
+ADVERTISES_SHORT_NAME = (
+    "The broker advertises what looks like a pod's name under a headless Service, with no "
+    "namespace. In Kubernetes, that resolves only for pods in the broker's own namespace."
+)
 
 # Advice
 ADD_A_LISTENER = (
@@ -285,12 +293,46 @@ WENT_QUIET = (
     "The log goes on for {minutes} minutes after the last of these lines, so this may be over."
 )
 
+# Advice, where the address is a name inside Kubernetes.
+FROM_OUTSIDE_THE_CLUSTER = (
+    "From outside the cluster, bootstrap at a listener that advertises an outside address for each "
+    "broker, such as a NodePort or LoadBalancer Service of its own. If there is none, add one, and "
+    "leave the present listener to the pods. One Service or one kubectl port-forward for all the "
+    "brokers carries only the bootstrap connection."
+)
+CHECK_THE_PODS_NAME = (
+    "From a pod, compare the name with kubectl get services,pods -n NAMESPACE. A pod has a name "
+    "only under the headless Service that its StatefulSet gives as serviceName, and only while it "
+    "is ready, unless that Service sets publishNotReadyAddresses."
+)
+ADVERTISE_THE_FULL_NAME = (
+    "For pods in other namespaces, have each broker advertise its full name, "
+    "POD.SERVICE.NAMESPACE.svc.cluster.local. That resolves wherever the short name did."
+)
+CHECK_THE_SERVICES_NAME = (
+    "This name resolves only inside its Kubernetes cluster. From a pod, compare it with kubectl "
+    "get services --all-namespaces. From outside, use the address of a NodePort or LoadBalancer "
+    "Service that leads to a listener for outside clients."
+)
+CHECK_THE_SERVICE = (
+    "Check that the Service has this port and leads to a ready broker: kubectl describe service "
+    "NAME -n NAMESPACE shows its selector, targetPort and endpoints. A NetworkPolicy can also stop "
+    "the connection, and a client outside the cluster usually has no route to the address."
+)
+A_SERVICE_FOR_EACH = (
+    "A Service that selects several brokers is for bootstrap only. Have each broker advertise its "
+    "pod's name under a headless Service, or a Service that selects that pod alone."
+)
+
 # The command that would confirm it.
 SOME_BOOTSTRAP = "BOOTSTRAP_HOST:PORT"
 CLIENTS_FILE = "client.properties"
 BROKERS_FILE = "compose.yaml"
 WHERE_TO_RUN = (
     "Run it where the client runs. For a client in a container, add --from container:NAME."
+)
+WHERE_TO_RUN_IN_KUBERNETES = (
+    "Run it where the client runs. For a client in a pod, add --from pod:NAMESPACE/NAME."
 )
 WITH_THE_BOOTSTRAP = "Put the client's bootstrap address in place of BOOTSTRAP_HOST:PORT."
 WITH_THE_FILE = "client.properties stands for the client's own TLS and SASL settings."

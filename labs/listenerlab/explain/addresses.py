@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from listenerlab.networks.names import KUBERNETES
 from listenerlab.trace import Address
 from listenerlab.trace.address import ip_version
 
@@ -52,6 +53,8 @@ _OFTEN_LOOPBACK = re.compile(
 )
 _OWN_NAMES_ADDRESS = "127.0.1.1"  # Debian and Ubuntu give it to the machine's name.
 _CONTAINER_ID = re.compile(r"[0-9a-f]{12}")
+# POD.SERVICE, where the Service is named as charts and operators name their headless ones.
+_SHORT_POD_NAME = re.compile(r"[\w-]+-\d+\.(?:[\w-]+-)?(?:headless|brokers)")
 
 
 def parsed(text: str) -> Address | None:
@@ -112,6 +115,14 @@ def may_resolve_to_loopback(name: Address, dialled: Address) -> bool:
 
 def is_container_id(address: Address) -> bool:
     return bool(_CONTAINER_ID.fullmatch(address.host))
+
+
+def is_in_kubernetes(address: Address | None) -> bool:
+    return bool(address and address.host.lower().rstrip(".").endswith(KUBERNETES))
+
+
+def is_short_pod_name(address: Address | None) -> bool:
+    return bool(address and _SHORT_POD_NAME.fullmatch(address.host))
 
 
 def is_another_services(address: Address) -> bool:

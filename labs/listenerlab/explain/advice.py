@@ -68,6 +68,10 @@ def meaning(finding: Finding, cause: Cause, side: Side) -> str:
         return words.ADVERTISES_LOOPBACK.format(host=address.host)
     if address and address.is_wildcard:
         return words.ADVERTISES_WILDCARD.format(host=address.host)
+    if cause is Cause.UNKNOWN_NAME and addresses.is_in_kubernetes(address):
+        return words.ADVERTISES_CLUSTER_NAME
+    if cause is Cause.UNKNOWN_NAME and addresses.is_short_pod_name(address):
+        return words.ADVERTISES_SHORT_NAME
     if cause is Cause.UNKNOWN_NAME:
         is_id = address and addresses.is_container_id(address)
         return words.ADVERTISES_CONTAINER_ID if is_id else words.ADVERTISES_OWN_NAME
@@ -82,6 +86,8 @@ def remedies(finding: Finding, cause: Cause, side: Side) -> list[str]:
         return [rule.remedy]
     if cause is Cause.NOT_KAFKA and side is Side.INCOMING:
         return [words.FIND_THE_SENDER]
+    if in_kubernetes := _in_kubernetes(finding, cause, side):
+        return in_kubernetes
     if cause not in NOBODY_THERE:
         return [words.CAUSES[cause].remedy]
     if finding.last.from_a_broker:
@@ -102,6 +108,26 @@ def remedies(finding: Finding, cause: Cause, side: Side) -> list[str]:
     if side is Side.ADVERTISED and (name := _possible_alias(finding)):
         found.append(words.UNLESS_A_HOSTS_ENTRY.format(host=name.host))
     return found
+
+
+def _in_kubernetes(finding: Finding, cause: Cause, side: Side) -> list[str]:
+    """The remedies that speak of Services, if the address and the cause call for any."""
+    is_short = addresses.is_short_pod_name(finding.address)
+    if finding.went_down or not (is_short or addresses.is_in_kubernetes(finding.address)):
+        return []
+    if cause is Cause.OTHER_BROKER:
+        return [words.A_SERVICE_FOR_EACH]
+    first = [words.CHECK_THE_PEER] if finding.last.from_a_broker else []
+    if cause in (Cause.REFUSED, Cause.NO_ROUTE, Cause.DROPPED):
+        return [*first, words.CHECK_THE_SERVICE]
+    if cause is not Cause.UNKNOWN_NAME:
+        return []
+    if first or finding.had_worked:
+        return [*first, words.CHECK_THE_PODS_NAME]
+    if side is not Side.ADVERTISED:
+        return [words.CHECK_THE_SERVICES_NAME]
+    found = [words.FROM_OUTSIDE_THE_CLUSTER, words.CHECK_THE_PODS_NAME]
+    return [words.ADVERTISE_THE_FULL_NAME, *found] if is_short else found
 
 
 def _possible_alias(finding: Finding) -> Address | None:
@@ -134,7 +160,10 @@ def confirmation(bootstrap: tuple[Address, ...], finding: Finding | None = None)
         is_direct = finding.side is Side.BOOTSTRAP or finding.last.from_a_broker
         bootstrap = (own,) if is_direct or (finding.side is None and not bootstrap) else bootstrap
     command = ["listenerlab", "doctor", ",".join(map(str, bootstrap)) or words.SOME_BOOTSTRAP]
-    notes = [words.WHERE_TO_RUN, *([] if bootstrap else [words.WITH_THE_BOOTSTRAP])]
+    named = (own, *bootstrap)
+    is_pods = any(addresses.is_in_kubernetes(a) or addresses.is_short_pod_name(a) for a in named)
+    where = words.WHERE_TO_RUN_IN_KUBERNETES if is_pods else words.WHERE_TO_RUN
+    notes = [where, *([] if bootstrap else [words.WITH_THE_BOOTSTRAP])]
     if finding and _needs_settings(finding):
         command += ["-F", words.CLIENTS_FILE]
         notes.append(words.WITH_THE_FILE)

@@ -12,6 +12,7 @@ from listenerlab.catalogue.log_lines import (
     kafka_go,
     kafka_python,
     kafkajs,
+    kubernetes,
     librdkafka,
     sarama,
 )
@@ -25,6 +26,7 @@ SECTIONS = (
     sarama.SECTION,
     kafka_go.SECTION,
     franz_go.SECTION,
+    kubernetes.SECTION,
     broker_starting.SECTION,
     broker_running.SECTION,
 )

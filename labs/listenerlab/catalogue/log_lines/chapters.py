@@ -12,6 +12,7 @@ THREE_BROKERS = Chapter("Three brokers", "07-three-brokers.ipynb")
 SSL = Chapter("SSL", "09-ssl.ipynb")
 LETS_ENCRYPT = Chapter("Let's Encrypt", "10-lets-encrypt.ipynb")
 AUTHENTICATION = Chapter("Authentication", "11-authentication.ipynb")
+KUBERNETES = Chapter("Kubernetes", "11e-kubernetes.ipynb")
 
 ANOTHER_LISTENER = (
     "Bootstrap at a listener whose advertised address this client can reach. If there is none, add "

@@ -19,8 +19,8 @@ class LogLine(NamedTuple):
     """The `text` as it is printed, with `…` for what varies. `fix` and `explanation` are Markdown.
 
     `runs` bring it about: each is a client and a fault from tests/book/faults.py, or a command in
-    tests/book/error_runs.py. `causes` and `rules` are what is wrong in those runs. Other faults may
-    print the same line, a timeout above all.
+    tests/book/error_runs.py, or for Kubernetes a cell of that chapter. `causes` and `rules` are
+    what is wrong in those runs. Other faults may print the same line, a timeout above all.
 
     Where the fix holds only for some node ids or addresses, `only` is the pattern that such a line
     has. The site's search runs it too, so it must mean the same in JavaScript.

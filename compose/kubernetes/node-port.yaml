@@ -1,0 +1,11 @@
+# A node port that leads to the listener INTERNAL, which no client outside can use.
+apiVersion: v1
+kind: Service
+metadata:
+  name: way-in
+  namespace: streams
+spec:
+  type: NodePort
+  selector: {app: kafka}
+  ports:
+    - {port: 9092, targetPort: 9092, nodePort: 30092}
