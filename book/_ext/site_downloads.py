@@ -1,4 +1,4 @@
-"""Each chapter offers its notebook, without outputs, and the Compose files that it starts."""
+"""Each chapter offers its notebook, without outputs, and its Compose files or manifests."""
 
 import json
 from html import escape
@@ -11,6 +11,7 @@ from sphinx.util.osutil import relative_uri
 from listenerlab.book import (
     chapters,
     compose_downloads,
+    manifest_downloads,
     notebook_downloads,
     repository,
 )
@@ -52,16 +53,18 @@ def offer(app: Sphinx, doctree: nodes.document, page: str) -> None:
     place(app, source.name).write_text(
         json.dumps(notebook, indent=1), encoding="utf-8"
     )
-    html = _links(page, source.name, chapters.stacks(original))
+    html = _links(page, original)
     time.parent.insert(
         time.parent.index(time) + 1, nodes.raw("", html, format="html")
     )
 
 
-def _links(page: str, notebook: str, stacks: list[str]) -> str:
-    offered = compose_downloads.offered()
+def _links(page: str, notebook: Path) -> str:
+    offered, stacks = compose_downloads.offered(), chapters.stacks(notebook)
     files = [f"compose/{offered[s].name}" for s in stacks if s in offered]
-    links = " ".join(link(page, file) for file in [notebook, *files])
+    manifests = manifest_downloads.of_a_chapter(notebook)
+    files += [f"kubernetes/{name}" for name in manifests]
+    links = " ".join(link(page, file) for file in [notebook.name, *files])
     html = f'<p class="lab-downloads"><strong>Download:</strong> {links}</p>'
     front = relative_uri(f"{page}.html", "book/index.html")
     for stack in (stack for stack in stacks if stack not in offered):
@@ -73,14 +76,16 @@ def _links(page: str, notebook: str, stacks: list[str]) -> str:
     return html
 
 
-def write_compose_files(app: Sphinx, error: Exception | None) -> None:
+def write_files(app: Sphinx, error: Exception | None) -> None:
     if not error and app.builder.format == "html":
         for name, text in compose_downloads.offered().values():
             place(app, f"compose/{name}").write_text(text, encoding="utf-8")
+        for name, text in manifest_downloads.offered().items():
+            place(app, f"kubernetes/{name}").write_text(text, encoding="utf-8")
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.setup_extension("site_repository")
     app.connect("doctree-resolved", offer)
-    app.connect("build-finished", write_compose_files)
+    app.connect("build-finished", write_files)
     return {"parallel_read_safe": True}

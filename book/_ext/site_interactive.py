@@ -10,11 +10,13 @@ from sphinx.util.docutils import SphinxDirective
 
 from listenerlab.book import chapters
 from listenerlab.stack.paths import COMPOSE
+from listenerlab.views.pod_board import PodBoard
 from listenerlab.views.site import (
     board,
     carried,
     cluster_control,
     front,
+    kubernetes_control,
     listener_control,
 )
 from listenerlab.views.site.control import Control
@@ -40,6 +42,8 @@ def _control(recording: str, source: Path) -> Control | None:
     """The control that a widget's recording stands for, if it is one."""
     if data := carried.data("switchboard", recording):
         return listener_control.build(*board.restored(data))
+    if data := carried.data("pods", recording):
+        return kubernetes_control.build(PodBoard(**data))
     data = carried.data("cluster", recording)
     # Any other cluster keeps only its recording, since the model is tested against this one.
     if data and MODELLED in chapters.stacks(source):

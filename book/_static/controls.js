@@ -50,6 +50,17 @@
     });
   }
 
+  function choices(form, ask) {
+    const lists = [...form.querySelectorAll(".lab-panel select")];
+
+    function lookUp({ pieces, results }) {
+      const state = lists.reduce((sum, list) => sum * list.length + list.selectedIndex, 0);
+      return results[state].map((piece) => text(pieces, piece));
+    }
+
+    form.addEventListener("input", () => ask(lookUp));
+  }
+
   function cluster(form, ask) {
     const buttons = form.querySelectorAll(".lab-panel [type=button]");
     let state = 0;
@@ -109,7 +120,7 @@
       );
     }
 
-    ({ listeners, cluster })[form.dataset.kind](form, ask);
+    ({ listeners, choices, cluster })[form.dataset.kind](form, ask);
     // A reader who reaches for a control will soon want an answer. If this fails, so will that.
     for (const reach of ["pointerenter", "focusin"]) {
       form.addEventListener(reach, () => answers().catch(() => {}), { once: true });

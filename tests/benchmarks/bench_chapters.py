@@ -10,6 +10,10 @@ from listenerlab.book import chapters
 from listenerlab.stack import engine
 
 
+# Seconds and GiB. Two chapters run more than the others do.
+USUAL, TARGETS = (120, 3), {"11e-kubernetes": (240, 2), "14-spark-cluster": (120, 5)}
+
+
 def measure(path):
     command = [sys.executable, "-m", "pytest", "--quiet", "--nbmake", path]
     running, started, peak = engine.require(), time.perf_counter(), 0
@@ -18,8 +22,8 @@ def measure(path):
             peak = max(peak, lab_mebibytes(running))
             time.sleep(2)
     assert chapter.returncode == 0, f"{path.name} failed"
-    limit = 5 if "spark-cluster" in path.name else 3
-    yield Figure(path.stem, time.perf_counter() - started, "s", at_most=120)
+    longest, limit = TARGETS.get(path.stem, USUAL)
+    yield Figure(path.stem, time.perf_counter() - started, "s", at_most=longest)
     yield Figure("  its containers", peak, "MiB", at_most=limit * 1024)
 
 

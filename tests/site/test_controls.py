@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 from listenerlab.kafka.replication import Cluster
 from listenerlab.trace import Address
 from listenerlab.views import notebook
-from listenerlab.views.site import board, carried
+from listenerlab.views.pod_board import PodBoard
+from listenerlab.views.site import board, carried, kubernetes_control
 
 LISTENERS, CLUSTER = "book/02-four-settings.html", "book/07-three-brokers.html"
 # Sets each control as a reader would, and returns the answer beside the same parse of `wanted`.
@@ -100,6 +101,20 @@ def test_the_page_shows_the_models_answer_for_a_sample_of_states(visit, html, ch
         assert shown == wanted, values
         outcomes.add(trace.outcome)
     assert len(outcomes) >= 4
+
+
+def test_the_kubernetes_control_shows_the_models_answer_for_every_choice(visit, html):
+    path = "book/11e-kubernetes.html"
+    pods, page = PodBoard(**recorded(html, path, "pods")), visit(path)
+    expect(page.locator(".lab-predicted")).to_contain_text("Predicted from laptop: ok")
+    page.get_by_label("EXTERNAL advertises").select_option("$(HOST_IP):30094")
+    expect(verdict(page)).to_have_text("✗ Predicted from laptop: wrong-broker")
+    for address in pods.addresses:
+        for place in pods.places:
+            _, model = kubernetes_control.predicted(pods, address, place)
+            values = [("address", address), ("place", place)]
+            shown, wanted = page.locator(".lab-control").evaluate(CHOOSE, [values, model])
+            assert shown == wanted, values
 
 
 def press(page, *names):

@@ -9,12 +9,12 @@ from collections import Counter
 import pytest
 from bs4 import BeautifulSoup
 
-from listenerlab.book import chapters, compose_downloads, repository
+from listenerlab.book import chapters, compose_downloads, manifest_downloads, repository
 from listenerlab.book.notebook_downloads import standalone
 
 CHAPTERS = [path for path in chapters.notebooks() if path.name[0].isdigit()]
 OFFERED = compose_downloads.offered()
-TEXTS = dict(OFFERED.values())
+TEXTS = dict(OFFERED.values()) | manifest_downloads.offered()
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 
 
@@ -34,7 +34,8 @@ def test_a_chapter_offers_its_notebook_and_each_stack_or_says_why_not(html, chap
     notebook, *files = (html / "book" / a["href"] for a in page.select(".lab-downloads a"))
     assert json.loads(notebook.read_bytes()) == standalone(chapter, repository.address())
     stacks = chapters.stacks(chapter)
-    assert [file.name for file in files] == [OFFERED[s].name for s in stacks if s in OFFERED]
+    wanted = [OFFERED[s].name for s in stacks if s in OFFERED]
+    assert [file.name for file in files] == wanted + manifest_downloads.of_a_chapter(chapter)
     notes = [a.parent.code.get_text() for a in page.select('.lab-caption [href$="#get-the-book"]')]
     assert notes == [f"{stack}.yaml" for stack in stacks if stack not in OFFERED]
 

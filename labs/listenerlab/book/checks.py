@@ -26,7 +26,7 @@ HIDDEN = "remove-cell"
 
 Cell = dict[str, Any]
 
-_IMPORTS = f"from {__name__} import compose, confirm, graded"
+_IMPORTS = f"from {__name__} import as_in_the_index, compose, confirm, graded"
 
 
 @dataclass(frozen=True)
@@ -127,6 +127,16 @@ def graded(lesson: "Lesson", name: str, *given: object) -> bool:
     """Whether an exercise takes this for a solution."""
     lesson.grade(name, *given)
     return lesson.verdicts[name].solved
+
+
+def as_in_the_index(cell: str, output: str) -> None:
+    """Hold the error index's lines that name this cell as their run against what it printed."""
+    from listenerlab.catalogue.log_lines import LINES
+
+    lines = [line for line in LINES if cell in line.runs]
+    assert lines, f"No line of the error index names {cell!r} as its run."
+    for line in lines:
+        assert line.is_in(output), f"No {line.text!r} in:\n{output[-4000:]}"
 
 
 def compose(stack: "Stack", typed: str) -> str:

@@ -70,7 +70,7 @@ def tunnels(stack: "Stack", wanted: Mapping[Address, Address], hosts: str) -> It
     far = {Address("0.0.0.0", hop): wanted[entrance] for hop, entrance in hops.items()}
     near = {entrance: Address("bastion", hop) for hop, entrance in hops.items()}
     with (
-        _in_hosts_file(stack, "laptop", hosts_entries(hosts)),
+        in_hosts_file(stack, "laptop", hosts_entries(hosts)),
         relaying(stack, "bastion", far),
         relaying(stack, "laptop", near),
     ):
@@ -93,7 +93,8 @@ def relaying(stack: "Stack", place: str, routes: Mapping[Address, Address]) -> I
 
 
 @contextmanager
-def _in_hosts_file(stack: "Stack", place: str, entries: str) -> Iterator[None]:
+def in_hosts_file(stack: "Stack", place: str, entries: str) -> Iterator[None]:
+    """For this block, `place` has these entries too."""
     # The engine mounts this file, so it can be written to, but not replaced.
     add = 'cp -n /etc/hosts /etc/hosts.own; { cat /etc/hosts.own; printf %s "$1"; } > /etc/hosts'
     stack.run(place, ["sh", "-c", add, "sh", entries]).check()

@@ -21,14 +21,14 @@ if TYPE_CHECKING:
     from listenerlab.stack.lifecycle import Stack
     from listenerlab.stack.round_trip import RoundTrip
 
-_STALE = "<b>Not applied yet:</b> what was observed is for the earlier choice."
-_WRAP = {"flex_flow": "row wrap"}
+STALE = "<b>Not applied yet:</b> what was observed is for the earlier choice."
+WRAP = {"flex_flow": "row wrap"}
 
 # For each stack: the configuration that a widget has left in it, and the one that it opened with.
 _LEFT: "WeakKeyDictionary[Stack, tuple[dict[str, Any], str]]" = WeakKeyDictionary()
 
 
-def _dropdown(label: str, options: Sequence[Any], value: object) -> widgets.Dropdown:
+def dropdown(label: str, options: Sequence[Any], value: object) -> widgets.Dropdown:
     return widgets.Dropdown(
         description=label,
         options=options,
@@ -46,11 +46,11 @@ class ListenerRow(widgets.HBox):  # type: ignore[misc]
         label = f"{switch.name} on port {switch.bound.port}"
         self.on = widgets.Checkbox(True, description=label, indent=False, layout={"width": "15em"})
         hosts = [(host or "(empty)", host) for host in board.hosts]
-        self.host = _dropdown("advertises", hosts, switch.advertised.host)
-        self.port = _dropdown("port", board.ports, switch.advertised.port)
+        self.host = dropdown("advertises", hosts, switch.advertised.host)
+        self.port = dropdown("port", board.ports, switch.advertised.port)
         for control in (self.host, self.port):
             widgets.dlink((self.on, "value"), (control, "disabled"), lambda on: not on)
-        super().__init__([self.on, self.host, self.port], layout=_WRAP)
+        super().__init__([self.on, self.host, self.port], layout=WRAP)
 
     @property
     def switch(self) -> Switch:
@@ -123,17 +123,17 @@ class ListenerWidget(LiveWidget):
         self._compose_text, self._board = compose_text, board
         first = next(iter(board.places))
         self.listeners = {switch.name: ListenerRow(board, switch) for switch in board.switches}
-        self.place = _dropdown("The client stands on", list(board.places), first)
-        self.bootstrap = _dropdown("and bootstraps at", self._addresses(), board.port_for(first))
+        self.place = dropdown("The client stands on", list(board.places), first)
+        self.bootstrap = dropdown("and bootstraps at", self._addresses(), board.port_for(first))
         rows = self.listeners.values()
         self.children = [
             *rows,
-            widgets.HBox([self.place, self.bootstrap], layout=_WRAP),
+            widgets.HBox([self.place, self.bootstrap], layout=WRAP),
             self.preview,
-            widgets.HBox([self.apply, self._note], layout=_WRAP),
+            widgets.HBox([self.apply, self._note], layout=WRAP),
             self.status,
             self.mend,
-            widgets.HBox([self.prediction, self.view], layout=_WRAP),
+            widgets.HBox([self.prediction, self.view], layout=WRAP),
         ]
         self.place.observe(self._move, "value")
         for control in (self.bootstrap, *(child for row in rows for child in row.children)):
@@ -157,7 +157,7 @@ class ListenerWidget(LiveWidget):
         self.preview.value = html
         self.predicted = self._board.predict(self._compose_text, self.choice)
         self.prediction.value = notebook.trace_html(self.predicted, open_listing=True)
-        self._note.value = "" if self._shown in (None, self.choice) else _STALE
+        self._note.value = "" if self._shown in (None, self.choice) else STALE
 
     def _open(self) -> None:
         """Show a first result, and disturb a stack that already runs as little as may be."""

@@ -36,7 +36,7 @@ def build(board: Switchboard, compose_text: str) -> Control:
 def predicted(board: Switchboard, compose_text: str, choice: Choice) -> tuple[str, str]:
     """One line for a screen reader, and the HTML under the controls."""
     trace = board.predict(compose_text, choice)
-    return _summary(trace), _result(trace) + _file(board, choice.switches)
+    return summary(trace), _result(trace) + _file(board, choice.switches)
 
 
 def _answers(board: Switchboard, compose_text: str) -> dict[str, object]:
@@ -56,7 +56,7 @@ def _answers(board: Switchboard, compose_text: str) -> dict[str, object]:
         files.append(pieces.add(_file(board, switches)))
         for trace in _traces(board, compose_text, switches):
             states.append(numbers.setdefault(trace, len(numbers)))
-    results = [[pieces.add(_summary(trace)), pieces.add(_result(trace))] for trace in numbers]
+    results = [[pieces.add(summary(trace)), pieces.add(_result(trace))] for trace in numbers]
     return {"pieces": pieces.stored, "files": files, "states": states, "results": results}
 
 
@@ -76,7 +76,7 @@ def _traces(board: Switchboard, compose_text: str, switches: Sequence[Switch]) -
             yield replace(found, place=name)
 
 
-def _summary(trace: Trace) -> str:
+def summary(trace: Trace) -> str:
     return f"{text.heading(trace)}: {trace.outcome}. {trace.verdict}"
 
 
@@ -96,8 +96,8 @@ def _listener(board: Switchboard, number: int) -> str:
     return line(
         f'<label class="lab-name"><input type="checkbox" name="on-{number}" checked>'
         f"<span><b>{escape(name)}</b> on port {switch.bound.port}</span></label>",
-        _select(f"host-{number}", "advertises", hosts, f"{name} advertises"),
-        _select(f"port-{number}", "port", ports, f"{name}'s advertised port"),
+        select(f"host-{number}", "advertises", hosts, f"{name} advertises"),
+        select(f"port-{number}", "port", ports, f"{name}'s advertised port"),
     )
 
 
@@ -111,8 +111,8 @@ def _client(board: Switchboard) -> str:
     first = next(iter(board.places))
     places = (option(place, place, place == first) for place in board.places)
     return line(
-        _select("place", "The client stands on", places),
-        _select("bootstrap", "and bootstraps at", addresses(first)),
+        select("place", "The client stands on", places),
+        select("bootstrap", "and bootstraps at", addresses(first)),
         *(f"<template>{''.join(addresses(place))}</template>" for place in board.places),
     )
 
@@ -122,7 +122,7 @@ def option(value: object, words: object, chosen: bool) -> str:
     return f'<option value="{escape(str(value))}"{selected}>{escape(str(words))}</option>'
 
 
-def _select(name: str, label: str, options: Iterable[str], spoken: str = "") -> str:
+def select(name: str, label: str, options: Iterable[str], spoken: str = "") -> str:
     """`spoken` is the label in full, where the visible one leans on its neighbours."""
     return (
         f'<label><span>{label}</span><select name="{name}" '
