@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from listenerlab.stack.lifecycle import Stack
     from listenerlab.views.capture import Capture
     from listenerlab.views.cluster_widget import ClusterWidget
+    from listenerlab.views.kubernetes_widget import KubernetesWidget
     from listenerlab.views.listener_widget import ListenerWidget
     from listenerlab.views.meant import meant_to_fail
     from listenerlab.workshop.incident import Incident
@@ -32,6 +33,7 @@ __all__ = [
     "ClusterWidget",
     "Incident",
     "Kubernetes",
+    "KubernetesWidget",
     "LabError",
     "Lesson",
     "ListenerWidget",
@@ -47,6 +49,7 @@ _LAZY = {
     "Incident": "workshop.incident",
     "ClusterWidget": "views.cluster_widget",
     "Kubernetes": "stack.kubernetes.cluster",
+    "KubernetesWidget": "views.kubernetes_widget",
     "Lesson": "lessons.lesson",
     "Stack": "stack.lifecycle",
     "ListenerWidget": "views.listener_widget",

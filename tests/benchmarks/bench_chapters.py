@@ -9,7 +9,6 @@ from harness import Figure, lab_mebibytes
 from listenerlab.book import chapters
 from listenerlab.stack import engine
 
-
 # Seconds and GiB. Two chapters run more than the others do.
 USUAL, TARGETS = (120, 3), {"11e-kubernetes": (240, 2), "14-spark-cluster": (120, 5)}
 

@@ -33,22 +33,19 @@ log = java.wait_for("ClusterConnectionStates", timeout=60).stop("KILL").output
 as_in_the_index("node-port-why", log)
 assert explain(log).likely_cause == reported.ADVERTISES_CLUSTER_NAME
 
-
 # %% forward
-def who_answers(port):
-    """The brokers that 30 new connections to this port of the laptop or the node reach."""
-    script = f"""
-from listenerlab.stack.round_trip import Producer
-for _ in range(30):
-    print(Producer({{"bootstrap.servers": "{port}"}}).list_topics(timeout=20).orig_broker_id)
-"""
-    return set(cluster.run("laptop", ["python3", "-c", script]).check().stdout.split())
-
-
 dialled = {each.address.host for each in trace.connections if each.broker is not None}
 full_names = {f"{pod}.brokers.streams.svc.cluster.local" for pod in pods}
 confirm(lesson, "one-forward", "pods" if dialled == full_names else dialled)
 assert trace.outcome == "advertised-unresolvable" and "Handling connection" in repr(running)
+# With every name led into the forward, one pod answers all the connections.
+from listenerlab.lessons.tunnels import in_hosts_file
+
+entries = f"127.0.0.1 {' '.join(full_names)}\n"
+with in_hosts_file(cluster, "laptop", entries), port_forwards(cluster, command):
+    to_brokers = cluster.probe("laptop", "localhost:9092").connections[1:]
+assert len({each.steps[-1].detail for each in to_brokers}) == 1
+assert sum(each.failure is None for each in to_brokers) == 1
 
 # %% forwards
 assert trace.outcome == "ok" and trip.ok and "3 records" in trip.detail
@@ -62,7 +59,18 @@ assert "connection refused" in said and not said.ok
 
 # %% shared
 assert _.outcome == "wrong-broker" and set(_.advertised) == {f"{cluster.NODE_ADDRESS}:30094"}
-confirm(lesson, "shared-port", "any" if len(who_answers("node1.example.test:30094")) > 1 else "own")
+answered = set()
+
+
+def all_have_answered():
+    for each in cluster.probe("laptop", "node1.example.test:30094").connections:
+        if each.broker == 2:
+            answered.add(each.steps[-1].detail)
+    return len(answered) == 3
+
+
+cluster.wait_until("each broker to answer for broker 2", all_have_answered, timeout=90)
+confirm(lesson, "shared-port", "any" if all("answered" in each for each in answered) else answered)
 
 # %% own
 assert trip.ok and "3 records" in trip.detail
@@ -91,9 +99,8 @@ assert trace.outcome == "ok"
 assert sorted(trace.advertised) == [f"{pod}.example.test:30443" for pod in pods]
 
 # %% solo
-log = cluster.kubectl("logs -n streams solo").check().output
 confirm(lesson, "solo", "exits" if "Missing required configuration" in log else "starts")
-as_in_the_index("solo", log)
+as_in_the_index("solo", log.output)
 
 # %% links
 assert "KAFKA_PORT=tcp://10." in variables and "KAFKA_SERVICE_HOST=" in variables

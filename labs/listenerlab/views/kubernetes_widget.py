@@ -108,7 +108,7 @@ class KubernetesWidget(LiveWidget):
             self.progress("Starting the cluster …")
             cluster.up()
         self.progress("Applying the manifests, and waiting for the brokers …")
-        cluster.apply(self._board.configured(address), name="widget")
+        cluster.apply(self._board.configured(address), name="widget.yaml")
         self._observe(address, place)
 
     def _observe(self, address: str, place: str) -> None:

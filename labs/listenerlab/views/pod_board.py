@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from listenerlab.errors import BadInput
-from listenerlab.prediction import predict
+from listenerlab.prediction.predict import predict
 from listenerlab.readers.files import read_text
 from listenerlab.trace import Trace
 from listenerlab.views import notebook
@@ -45,7 +45,10 @@ class PodBoard:
         return f"{place}, and bootstraps at {self.places[place]}"
 
     def _objects(self, address: str) -> list[Any]:
-        objects, start = list(filter(None, yaml.safe_load_all(self.manifests))), f"{self.listener}://"
+        objects, start = (
+            list(filter(None, yaml.safe_load_all(self.manifests))),
+            f"{self.listener}://",
+        )
         for variable in advertised_variables(objects):
             entries = variable["value"].split(",")
             if any(entry.startswith(start) for entry in entries):

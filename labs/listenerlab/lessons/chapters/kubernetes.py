@@ -14,11 +14,13 @@ if TYPE_CHECKING:
 __all__ = ["CONTENT", "manifest", "port_forwards"]
 
 _BROKERS = "brokers-outside.yaml"
+_OUTSIDE = {"external", "external-0", "external-2"}
 
 
 def _with_the_brokers(cluster: "Kubernetes") -> None:
     """Start the brokers of the file, unless those that run already advertise all that they do."""
-    cluster.up()
+    if not cluster.is_up():
+        cluster.up()
     wanted = manifests.advertised(manifests.objects(manifest(_BROKERS).text))
     if not wanted <= manifests.advertised(cluster.get("statefulsets", "streams")):
         cluster.apply(_BROKERS)
@@ -27,9 +29,10 @@ def _with_the_brokers(cluster: "Kubernetes") -> None:
 def _one_service(cluster: "Kubernetes", service: str) -> Verdict:
     manifests.require_only(service, "Service", "streams", "external-1")
     _with_the_brokers(cluster)
-    cluster.apply("shared-port.yaml", wait=False)
-    cluster.apply("own-ports.yaml", wait=False)
-    cluster.apply(service + "\n", name="external-1")
+    if _OUTSIDE - {each["metadata"]["name"] for each in cluster.get("services", "streams")}:
+        cluster.apply("shared-port.yaml", wait=False)
+        cluster.apply("own-ports.yaml", wait=False)
+    cluster.apply(service + "\n", name="external-1.yaml")
     # A probe alone would pass whenever the Service happened to choose the right pod.
     pods = sorted(
         endpoint["targetRef"]["name"]
@@ -66,9 +69,8 @@ def _no_listener(cluster: "Kubernetes", forwards: str, hosts: str) -> Verdict:
 def _start_solo(cluster: "Kubernetes", pod: str) -> Verdict:
     manifests.require_only(pod, "Pod", "streams", "solo")
     _with_the_brokers(cluster)
-    cluster.delete("solo.yaml")
     try:
-        cluster.apply(pod + "\n", name="solo")
+        cluster.apply(pod + "\n", name="solo.yaml")
         trace = cluster.probe("pod:streams/solo", "localhost:9092")
     except BrokerWontStart as refusal:
         return Verdict(False, f"The broker stopped, and gave this reason: {refusal.reason}")
