@@ -37,7 +37,10 @@ def is_broker(service):
     return "broker" in settings.get("KAFKA_PROCESS_ROLES", "") or "KAFKA_BROKER_ID" in settings
 
 
-@pytest.mark.parametrize("path", sorted(COMPOSE.rglob("*.yaml")), ids=lambda path: path.stem)
+STACKS = sorted(path for path in COMPOSE.rglob("*.yaml") if path.parent.name != "kubernetes")
+
+
+@pytest.mark.parametrize("path", STACKS, ids=lambda path: path.stem)
 def test_every_broker_has_a_health_check_and_can_hold_kafkas_own_topics(path):
     brokers = list(filter(is_broker, yaml.safe_load(path.read_text()).get("services", {}).values()))
     for broker in brokers:

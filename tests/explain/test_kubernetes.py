@@ -51,3 +51,10 @@ def test_a_broker_that_cannot_reach_another_is_not_sent_outside():
 def test_other_names_get_no_word_of_kubernetes(host):
     said = explain(unresolved(host)).to_json()
     assert "advertised-unresolvable" in said and "Kubernetes" not in said and "pod" not in said
+
+
+@pytest.mark.parametrize(("setting", "may_be_a_link"), [("port", True), ("advertised.port", False)])
+def test_confluents_refusal_of_a_port(setting, may_be_a_link):
+    found = explain(f"{setting} is deprecated. Please use KAFKA_ADVERTISED_LISTENERS instead.\n")
+    assert found.outcome == "broker-wont-start"
+    assert ("enableServiceLinks" in found.trace.advice[0]) == may_be_a_link

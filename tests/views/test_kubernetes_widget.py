@@ -24,8 +24,7 @@ OUTCOMES = {
 
 
 def board(listener="EXTERNAL"):
-    node = Kubernetes.NODE_ADDRESS, Kubernetes.NODE_NAME
-    return PodBoard("\n---\n".join(TEXTS), listener, list(OUTCOMES), PLACES, *node)
+    return PodBoard("\n---\n".join(TEXTS), listener, list(OUTCOMES), PLACES, Kubernetes.NODE_NAME)
 
 
 @pytest.mark.parametrize("address", OUTCOMES)

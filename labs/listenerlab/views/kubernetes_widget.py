@@ -49,7 +49,6 @@ class KubernetesWidget(LiveWidget):
             listener,
             list(addresses),
             dict(places),
-            cluster.NODE_ADDRESS,
             cluster.NODE_NAME,
         )
         self.trace: Trace | None = None

@@ -18,23 +18,23 @@ ADVERTISED = "KAFKA_ADVERTISED_LISTENERS"
 @dataclass(frozen=True)
 class PodBoard:
     """`listener` may advertise any of the `addresses`. `places` gives each client's bootstrap
-    address. `node` is the node's IP address, and `node_name` its name outside the cluster."""
+    address. `node` is the name by which the laptop knows a node."""
 
     manifests: str
     listener: str
     addresses: list[str]
     places: dict[str, str]
     node: str
-    node_name: str
 
     def configured(self, address: str) -> str:
         """The manifests with this address: what `predict` reads, and what Apply applies."""
         return str(yaml.safe_dump_all(self._objects(address), sort_keys=False))
 
     def predict(self, address: str, place: str) -> Trace:
-        deployment = read_text(self.configured(address), environ={}, host_address=self.node)
+        deployment = read_text(self.configured(address), "manifests.yaml", environ={})
         where = "remote" if place == "laptop" else place
-        return replace(predict(deployment, where, self.places[place]), place=place)
+        trace = predict(deployment, where, self.places[place], host_address=self.node)
+        return replace(trace, place=place)
 
     def lines_html(self, address: str) -> str:
         value = next(advertised_variables(self._objects(address)))["value"]

@@ -112,8 +112,17 @@ _IN_A_BROKER = (
     "|requirement failed"
 )
 _SURVIVED = (start_up.PORT_TAKEN, start_up.REPEATED_ID)
+# Confluent's script prints the same whether Kubernetes or the reader has set the variable.
+_DEPRECATED = "port is deprecated. Please use KAFKA_ADVERTISED_LISTENERS instead."
+_HAS_A_PORT = start_up.SERVICE_LINK._replace(
+    when="The image refuses the variable KAFKA_PORT. In Kubernetes, a Service named kafka sets it.",
+    remedy="If you have set KAFKA_PORT, remove it. If not, set `enableServiceLinks: false` in the "
+    "pod's spec, or rename the Service.",
+)
 
 _SIGNS = (
+    Sign(f"advertised.{_DEPRECATED}", start_up.IMAGE_REFUSES),
+    Sign(_DEPRECATED, _HAS_A_PORT),
     *(Sign(line.text, line.rules[0]) for line in _LINES),
     Sign(
         "Socket server failed to bind to {address}: Address ⟦already ⟧in use", symptoms.WONT_START

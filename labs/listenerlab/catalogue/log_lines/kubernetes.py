@@ -20,7 +20,7 @@ _LINES = (
         fix=_FIX_THE_NAME,
         explanation="Only the cluster's DNS knows such a name. A node port or `kubectl "
         "port-forward` carries the first connection, and does not change what the brokers "
-        "advertise. A shorter name, such as `kafka-0.brokers`, also fails in every other namespace.",
+        "advertise. A shorter name, such as `kafka-0.brokers`, also fails in other namespaces.",
         chapter=chapters.KUBERNETES,
         runs=("node-port",),
         causes=(Cause.UNKNOWN_NAME,),
