@@ -17,7 +17,7 @@ def test_run_all_works_twice_and_the_widget_then_starts_the_cluster_again(lab):
         notebook.run_all(WHOLE_RUN)
     widget = notebook.cell(WIDGET)
     sees(widget, "Observed from laptop: ok")
-    widget.get_by_label("EXTERNAL advertises").select_option("$(HOST_IP):30094")
+    widget.get_by_role("combobox", name="EXTERNAL advertises").select_option("$(HOST_IP):30094")
     sees(widget, "Predicted from laptop: wrong-broker")
     sees(widget, "Not applied yet")
     widget.get_by_role("button", name="Apply", exact=True).click()

@@ -107,7 +107,7 @@ def test_the_kubernetes_control_shows_the_models_answer_for_every_choice(visit, 
     path = "book/11e-kubernetes.html"
     pods, page = PodBoard(**recorded(html, path, "pods")), visit(path)
     expect(page.locator(".lab-predicted")).to_contain_text("Predicted from laptop: ok")
-    page.get_by_label("EXTERNAL advertises").select_option("$(HOST_IP):30094")
+    page.get_by_role("combobox", name="EXTERNAL advertises").select_option("$(HOST_IP):30094")
     expect(verdict(page)).to_have_text("✗ Predicted from laptop: wrong-broker")
     for address in pods.addresses:
         for place in pods.places:
