@@ -8,10 +8,14 @@ from listenerlab.probe import probe
 from listenerlab.stack import round_trip
 
 
-def look(bootstrap, settings, topic, timeout):
-    trace = probe(bootstrap, settings, timeout=timeout)
-    if "no answer in time" in trace.verdict:  # It was let in, so the broker may only be busy.
-        trace = probe(bootstrap, settings, timeout=40)
+def look(bootstrap, settings, topic, timeout, tries=1):
+    """Where chance picks the broker, one failure among the `tries` is what counts."""
+    for _ in range(tries):
+        trace = probe(bootstrap, settings, timeout=timeout)
+        if "no answer in time" in trace.verdict:  # It was let in, so the broker may only be busy.
+            trace = probe(bootstrap, settings, timeout=40)
+        if trace.outcome != "ok":
+            break
     found = {"outcome": trace.outcome, "advertised": trace.advertised, "verdict": trace.verdict}
     trip = (bootstrap, settings, topic) if topic and trace.metadata else None
     return found | {"used": None}, trip

@@ -30,6 +30,7 @@ class Tally:
 
     outcomes: Counter = field(default_factory=Counter)
     round_trips: int = 0
+    false_hopes: int = 0
     wrong: list = field(default_factory=list)
 
     @property
