@@ -9,13 +9,18 @@ from listenerlab.stack import round_trip
 
 
 def look(bootstrap, settings, topic, timeout, tries=1):
-    """Where chance picks the broker, one failure among the `tries` is what counts."""
+    """Where chance picks the broker, the right one may answer by luck. So there are more `tries`."""
+    failed = None
     for _ in range(tries):
         trace = probe(bootstrap, settings, timeout=timeout)
         if "no answer in time" in trace.verdict:  # It was let in, so the broker may only be busy.
             trace = probe(bootstrap, settings, timeout=40)
+        was_right = any(step.stage == "identity" and step.ok for step in trace.steps)
         if trace.outcome != "ok":
+            failed = trace
+        if trace.outcome == "wrong-broker" or not was_right:
             break
+    trace = failed or trace
     found = {"outcome": trace.outcome, "advertised": trace.advertised, "verdict": trace.verdict}
     trip = (bootstrap, settings, topic) if topic and trace.metadata else None
     return found | {"used": None}, trip
