@@ -9,7 +9,7 @@ from listenerlab.stack import round_trip
 
 
 def look(bootstrap, settings, topic, timeout, tries=1):
-    """Where chance picks the broker, the right one may answer by luck. So there are more `tries`."""
+    """Where chance picks the broker, the right one may answer by luck, hence the `tries`."""
     failed = None
     for _ in range(tries):
         trace = probe(bootstrap, settings, timeout=timeout)

@@ -13,8 +13,8 @@ from listenerlab import Kubernetes
 from listenerlab.prediction.predict import predict
 from listenerlab.readers.files import read_text
 
-# With two brokers, a client that chance can misdirect passes them all once in 65,536 times.
-TRIES = 8
+# A Service that picks one of two brokers picks the right one so often once in 65,536 times.
+TRIES = 16
 TOPIC = "agreement"
 
 
