@@ -13,7 +13,7 @@ FOLDER = Path(__file__).parent / "workshop" / "repairs"
 
 @dataclass(frozen=True)
 class Repair:
-    """`text` is the whole Compose file. A mark that fails a wrong one has `says` in it."""
+    """`text` is the whole file. A mark that fails a wrong one has `says` in it."""
 
     case: Case
     name: str
@@ -40,7 +40,10 @@ def _repair(case, is_right, name, edits=(), add="", solved=False, says="", lab=F
     for edit in edits:
         assert edit["from"] in text, (name, edit)
         text = text.replace(edit["from"], edit["to"])
-    text = text.replace("services:\n", "services:\n" + indent(add, "  "), 1)
+    if case.is_manifest:
+        text += add and f"---\n{add}"
+    else:
+        text = text.replace("services:\n", "services:\n" + indent(add, "  "), 1)
     assert text not in (case.starter, case.solved), name
     return Repair(case, name, text, is_right, says, lab)
 

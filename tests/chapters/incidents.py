@@ -30,6 +30,6 @@ assert "Wrote progress-your-name-" in said and "ok   T1" in said and "\nT1 easy"
 # %% handout
 from listenerlab.workshop.cases import cases
 
-assert _.data.count(">Solution</summary>") == len(cases()) == 16
+assert _.data.count(">Solution</summary>") == len(cases()) == 19
 assert "<details open" not in _.data
 scratch.cleanup()

@@ -29,7 +29,7 @@ with TemporaryDirectory() as scratch:
     )
     assert "Your Name  0       open+1" in said and '"name": "Your Name"' in said
     assert "Your Name,0,1,1," in Path(scratch, "room.csv").read_text(encoding="utf-8-sig")
-assert (sum(case.file_decides for case in cases()), len(cases())) == (13, 16)
+assert (sum(case.file_decides for case in cases()), len(cases())) == (16, 19)
 
 # %% answer-key
 assert _.data.count(">Solution</summary>") == len(cases()) and "<details open" not in _.data

@@ -83,6 +83,16 @@ def test_a_later_chapter_prepares_what_it_needs_with_a_progress_bar(machine, boo
 
 
 @pytest.mark.thorough
+def test_kubernetes_is_prepared_and_run_by_an_ordinary_user(machine, book):
+    assert "kubernetes" not in prepared(machine)
+    book("""
+from listenerlab import Kubernetes
+with Kubernetes() as cluster:
+    assert "10.96.0.1" in cluster.run("pod:default", "getent hosts kubernetes")
+""")
+
+
+@pytest.mark.thorough
 def test_the_chapter_that_speaks_http_passes_and_never_meets_the_proxy(machine, book):
     machine.read("10-lets-encrypt.ipynb")
     assert machine.refused_by_the_proxy() == []

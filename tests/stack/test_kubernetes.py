@@ -148,9 +148,18 @@ def test_it_leaves_nothing_behind(cluster, settings_before):
         assert list(Path("/sys/fs/cgroup").glob("*/" * depth + f"*{node}*")) == []
 
 
-def test_a_rootless_engine_is_refused_in_plain_words():
-    with pytest.raises(LabError, match=r"this engine is rootless.\nUse Docker Engine as root"):
-        check_engine(SimpleNamespace(is_rootless=True, remaps_users=False))
+@pytest.mark.parametrize(
+    ("trait", "says"),
+    [
+        ({"is_rootless": True}, "is rootless.\nUse Docker Engine as root"),
+        ({"remaps_users": True}, "remaps users"),
+        ({"machine": "aarch64"}, "needs an x86-64 engine"),
+    ],
+)
+def test_an_engine_that_cannot_run_it_is_refused_in_plain_words(trait, says):
+    plain = {"machine": "x86_64", "is_rootless": False, "remaps_users": False}
+    with pytest.raises(LabError, match=says):
+        check_engine(SimpleNamespace(**plain | trait))
 
 
 @pytest.mark.parametrize("names", ["kafka.example.test", ["kafka.example.com"]])

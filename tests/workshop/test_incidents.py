@@ -1,4 +1,4 @@
-"""Each incident on real brokers: untouched, wrongly repaired, and repaired in two right ways."""
+"""Each Compose incident on real brokers: untouched, wrongly repaired, and rightly in two ways."""
 
 import pytest
 
@@ -51,7 +51,11 @@ def is_usual(repair):
 
 
 @pytest.mark.parametrize(
-    "repair", thorough_unless(is_usual, (each for each in repairs() if each.lab)), ids=str
+    "repair",
+    thorough_unless(
+        is_usual, (each for each in repairs() if each.lab and not each.case.is_manifest)
+    ),
+    ids=str,
 )
 def test_real_brokers_grade_it(repair, bench):
     stack = bench.holding(repair.text)

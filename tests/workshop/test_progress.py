@@ -26,7 +26,14 @@ def test_the_incidents_cover_the_book():
     assert [case.number for case in cases] == list(range(1, len(cases) + 1))
     assert len(cases) >= 12
     assert len({case.outcome for case in cases}) >= 8
-    assert {case.area for case in cases} == {"Docker", "cloud", "multi-node", "SSL", "Spark"}
+    assert {case.area for case in cases} == {
+        "Docker",
+        "cloud",
+        "multi-node",
+        "SSL",
+        "Spark",
+        "Kubernetes",
+    }
     levels = [case.level for case in cases[:13]]  # A number is stored, so later ones go last.
     assert levels == sorted(levels, key=["easy", "medium", "hard"].index)
     for case in cases:

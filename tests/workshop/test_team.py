@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 import yaml
@@ -48,6 +49,26 @@ def test_the_template_passes_its_check_with_every_key_that_it_explains(cli, team
     assert ticket.taken_ports == (29092,) and len(ticket.allow) == 3
     assert ticket.requirements[1].may_dial == ("localhost", "*.shop.test")
     assert ticket.task.endswith("stays on this version. The name kafka must still resolve.")
+
+
+def test_a_manifest_may_take_the_place_of_the_compose_file(cli, team):
+    ours = find(18)
+    shutil.copytree(ours.path.parent, folder := team / "03-outside")
+    assert "ok   T3 03-outside" in cli("check", team).output
+    with (ticket := folder / "incident.yaml").open("a") as file:
+        file.write("taken_ports: [31001]\n")
+        file.write("keep: [{path: Service/kafka-bootstrap.spec.ports, rule: It is not ours.}]\n")
+    said = cli("check", folder).output
+    assert "kafka-1-outside publishes port 31001" in said and "It is not ours." in said
+    change(ticket, "pod:streams/orders", "pod:shop/orders")
+    assert "Choose from: laptop, pod:streams/kafka-0" in cli("check", folder).output
+
+
+@pytest.mark.parametrize("numbers", [(2, 17), (17, 2)])
+def test_a_file_of_the_other_kind_is_no_repair(numbers):
+    case, other = map(find, numbers)
+    with pytest.raises(BadInput, match=r"is not a (Compose file|manifest)\."):
+        predicted_marks(case, read_text(case.starter), read_text(other.solved))
 
 
 def test_new_overwrites_nothing(cli, team):

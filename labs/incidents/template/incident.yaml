@@ -1,5 +1,6 @@
 # The ticket for compose.yaml, which is the broken stack. Readers get a copy of every file in this
 # folder except this one. After each change, run: listenerlab incident check FOLDER
+# For Kubernetes, put a manifest.yaml in place of compose.yaml. docs/workshop.md says what differs.
 format: 1
 
 # The symptom, as somebody would report it. Do not name the cause.

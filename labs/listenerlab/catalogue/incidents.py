@@ -20,6 +20,10 @@ BROKER_REPLACED = "{name} has another node id, so it could not open the data tha
 NAME_CHECK_OFF = "{name} has host name verification switched off, by {key}."
 PORT_PUBLISHED = "{name} publishes port {port}, which belongs to something else on the host."
 CHANGED = "{path} has changed. {rule}"
+OTHER_NAMESPACE = "{name} has left the namespace {namespace}. Pods stay where they are."
+REWIRED = "{name} has another {key}. A client keeps the network and the DNS that any pod has."
+POD_ADDED = "{name} was added. A repair may add Services, but no pods."
+CONTAINER_ADDED = "{name} has a container that was not there. A repair may not add a proxy."
 SET_ASIDE = "{name} was added, so it is switched off while the clients are tried."
 
 NO_VARIABLE = "{place} has no BOOTSTRAP_SERVERS variable."

@@ -56,7 +56,7 @@ def list_all(team: Path | None) -> None:
 @_name
 @_team
 def start(name: str | None, team: Path | None) -> None:
-    """Make your copy of its Compose file, and bring the stack up."""
+    """Make your copy of its Compose file or manifest, and bring the stack up."""
     incident = _incident(name, team)
     _set_up()
     click.echo(incident.start())

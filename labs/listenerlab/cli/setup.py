@@ -14,5 +14,5 @@ def command(no_spark: bool, no_clients: bool, kubernetes: bool) -> None:
     site = IS_CLONE and not no_spark
     engine = set_up(spark=not no_spark, clients=not no_clients, kubernetes=kubernetes, site=site)
     click.echo(f"Ready. The labs use the engine at {engine.url}.")
-    if not image.is_built(engine, image.KUBERNETES):
+    if not kubernetes and not image.is_built(engine, image.KUBERNETES):
         click.echo("The chapter on Kubernetes will still need a network. --kubernetes prepares it.")

@@ -25,6 +25,7 @@ from listenerlab.stack import (
 )
 from listenerlab.stack.clients import TESTCONTAINERS
 from listenerlab.stack.downloads import NotDownloaded
+from listenerlab.stack.kubernetes import programs
 from listenerlab.stack.paths import CACHE
 from listenerlab.stack.together import together
 
@@ -64,8 +65,6 @@ def set_up(
     """
     found = _usable_engine()
     tags = [image.DEFAULT, image.ZOOKEEPER, *([image.SPARK] if spark else [])]
-    if kubernetes:
-        tags.append(image.KUBERNETES)
 
     def with_the_clients() -> None:
         try:
@@ -79,6 +78,7 @@ def set_up(
         lambda: image.build_all(found, tags),
         lambda: set_up_the_host(spark=spark, site=site),
         *([with_the_clients] if clients else []),
+        *([lambda: set_up_kubernetes(found)] if kubernetes else []),
     )
     return found
 
@@ -86,6 +86,13 @@ def set_up(
 def set_up_the_clients(found: engine.Engine) -> None:
     """The programs in Java, Go and Node.js that one chapter runs."""
     together(lambda: image.build_all(found, [image.CLIENTS]), TESTCONTAINERS.fetch)
+
+
+def set_up_kubernetes(found: engine.Engine) -> None:
+    if found.machine == programs.MACHINE:
+        image.build_all(found, [image.KUBERNETES])
+    else:
+        progress.notice(f"{programs.OTHER_MACHINE} It is left out.")
 
 
 def set_up_the_host(*, spark: bool = True, site: bool = False) -> None:

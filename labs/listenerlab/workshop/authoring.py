@@ -8,10 +8,10 @@ from listenerlab.catalogue.text import printable
 from listenerlab.check.incidents import Mark, predicted_marks
 from listenerlab.errors import BadInput
 from listenerlab.stack.atomic import write_atomically
-from listenerlab.stack.lifecycle import Stack
 from listenerlab.trace import Outcome
 from listenerlab.workshop import grading
 from listenerlab.workshop.cases import FOLDER, Case, deployment
+from listenerlab.workshop.stacks import stack_for
 
 TEMPLATE = FOLDER / "template"
 
@@ -60,7 +60,7 @@ def _marks(case: Case, *, solved: bool, run: bool) -> list[Mark]:
         path = case.copy_to(Path(scratch), solved=solved)
         if not run:
             return predicted_marks(case, deployment(case.path), deployment(path))
-        stack = Stack(path)
+        stack = stack_for(case, path)
         try:
             return list(grading.grade(case, stack).marks)
         finally:

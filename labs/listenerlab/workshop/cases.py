@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from listenerlab.catalogue.text import printable
 from listenerlab.check.incidents import Ticket, read_ticket
+from listenerlab.check.incidents.files import is_manifest
 from listenerlab.check.incidents.ticket import Requirement as Requirement
 from listenerlab.deployment import Deployment
 from listenerlab.errors import BadInput
@@ -28,7 +29,10 @@ TEAM = "team/"
 """Stands before the name of a team's incident, so that it can clash with none of ours."""
 
 _TICKETS = ("incident.yaml", "incident.yml")
-_STACKS = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
+_STACKS = (
+    *("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"),
+    *("manifest.yaml", "manifest.yml"),
+)
 _MOST_FILES = 100
 _NEW = f"`{RUN} incident new FOLDER` makes one to start from."
 
@@ -47,13 +51,14 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Case(Ticket):
-    """One incident. `path` is its Compose file, and `beside` holds the files that go with that."""
+    """One incident. `path` is its Compose file or manifest, and `beside` has what goes with it."""
 
     name: str
     number: int
     path: Path
     starter: str
     beside: Mapping[str, bytes]
+    is_manifest: bool = False
 
     @property
     def label(self) -> str:
@@ -62,11 +67,11 @@ class Case(Ticket):
 
     @property
     def solved(self) -> str:
-        """The Compose file with the ticket's own fix made. Any other real fix passes as well."""
+        """The file with the ticket's own fix made. Any other real fix passes as well."""
         return self.repaired(self.starter)
 
     def files(self, *, solved: bool = False) -> dict[str, bytes]:
-        """What a reader's copy holds, by its path in their folder. The Compose file is first."""
+        """What a reader's copy holds, by its path in their folder. The main file is first."""
         own = self.name.removeprefix(TEAM)
         main = f"{self.name}/team-{own}.yaml" if self.name != own else f"{own}.yaml"
         files = {main: self.starter.encode()}
@@ -78,7 +83,7 @@ class Case(Ticket):
         return files
 
     def copy_to(self, folder: Path, *, solved: bool = False, replace: bool = False) -> Path:
-        """Write the files that `folder` lacks, or all of them. Returns the Compose file's path."""
+        """Write the files that `folder` lacks, or all of them. Returns the main file's path."""
         files = self.files(solved=solved)
         for name, data in files.items():
             if replace or not (folder / name).exists():
@@ -192,6 +197,7 @@ def read(entry: Entry) -> Case:
         path=stack,
         starter=starter.inputs.texts[starter.inputs.names[0]],
         beside=beside,
+        is_manifest=is_manifest(starter),
     )
 
 

@@ -20,6 +20,10 @@ from listenerlab.views import notebook
 from listenerlab.workshop import client
 from listenerlab.workshop.cases import Case, Requirement, deployment
 from listenerlab.workshop.page import link_to
+from listenerlab.workshop.stacks import file_of
+
+# A Service with several brokers behind it picks one at random, and may pick right by luck.
+_TRIES = 5
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,14 +53,14 @@ class Grade:
 
 def grade(case: Case, stack: Stack) -> Grade:
     """Start `stack`, and try on it all that `case` asks for."""
-    repair = Repair(case, deployment(case.path), deployment(stack.path))
+    repair = Repair(case, deployment(case.path), deployment(file_of(stack)))
     if refusals := repair.refusals():
         return Grade(tuple(refusals))
     try:
         stack.up()
     except BrokerWontStart as refusal:
         return Grade((Mark(False, refusal.cause, Outcome.BROKER_WONT_START),))
-    clients = _Clients(stack)
+    clients = _Clients(stack, _TRIES if case.is_manifest and case.brokers > 1 else 1)
     with _switched_off(stack, repair.set_aside):
         marks = repair.marks(clients.connect, clients.use)
     # A whole job is slow to fail, so these run only once the clients are known to work.
@@ -97,12 +101,17 @@ def _last_error(output: str) -> str:
 class _Clients:
     """Their settings are the ticket's own, so a reader cannot switch their verification off."""
 
-    def __init__(self, stack: Stack) -> None:
+    def __init__(self, stack: Stack, tries: int) -> None:
         self._stack = stack
+        self._tries = tries
         self._topic = ""
 
     def connect(self, wanted: Requirement, address: str) -> Trace:
-        return self._stack.probe(wanted.place, address, wanted.settings, timeout=8)
+        for _ in range(self._tries):
+            trace = self._stack.probe(wanted.place, address, wanted.settings, timeout=8)
+            if trace.outcome != Outcome.OK:
+                break
+        return trace
 
     def use(self, wanted: Requirement, bootstrap: str, traces: list[Trace]) -> tuple[bool, str]:
         if name := self._from_hosts_file(wanted.place, dialled(traces)):

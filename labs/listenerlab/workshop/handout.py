@@ -15,7 +15,8 @@ def all_incidents() -> str:
         body = notebook.paragraph(case.story) + notebook.paragraph(case.task)
         body += _to_the_playground(case)
         file = notebook.Code(case.starter, "yaml", f"{case.name}.yaml")
-        body += notebook.folded("The Compose file", file._repr_html_())
+        title = "The manifest" if case.is_manifest else "The Compose file"
+        body += notebook.folded(title, file._repr_html_())
         for number, hint in enumerate(case.hints, 1):
             body += notebook.folded(f"Hint {number}", notebook.paragraph(hint))
         cards.append(_card(case, body + notebook.folded("Solution", _solution(case))))

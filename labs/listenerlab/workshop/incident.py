@@ -13,6 +13,12 @@ from listenerlab.stack.paths import WORKSPACE
 from listenerlab.workshop import grading, progress_file
 from listenerlab.workshop.cases import TEAM, Case, entries, find, read, team_entries
 from listenerlab.workshop.page import Page as Page
+from listenerlab.workshop.stacks import stack_for
+
+_ON_KUBERNETES = (
+    "The place laptop is outside the cluster, and has kubectl. A pod is the place "
+    "pod:NAMESPACE/NAME, and pod:NAMESPACE gives you a client in that namespace."
+)
 
 
 def own_folder(folder: str | Path | None = None) -> Path:
@@ -53,9 +59,9 @@ def _shown(folder: Path) -> str:
 class Incident:
     """A broken stack for you to repair. Give its name or number, or none for the last you used.
 
-    `start()` makes your own copy of its Compose file, at `path`. Investigate through `stack`, edit
-    that file, and call `verify()`. Your copies and your progress are kept in `folder`, which is
-    my-incidents/ beside the book unless you or LISTENERLAB_INCIDENTS say otherwise.
+    `start()` makes your own copy of its Compose file or manifest, at `path`. Investigate through
+    `stack`, edit that file, and call `verify()`. Your copies and progress are kept in `folder`,
+    which is my-incidents/ beside the book unless you or LISTENERLAB_INCIDENTS say otherwise.
 
     `team`, or LISTENERLAB_TEAM_INCIDENTS, is a folder of your team's own incidents. Their numbers
     are `"T1"`, `"T2"` and so on.
@@ -113,7 +119,8 @@ class Incident:
         case = self._case
         where = Path(_shown(self.folder), self.path.parent.relative_to(self.folder))
         edit = f"Edit {self.path.name}, in the folder {where}."
-        return Page(f"{case.label}. {case.title}", (case.story, case.task, edit), file=self.path)
+        paragraphs = (case.story, case.task, *([_ON_KUBERNETES] if case.is_manifest else []), edit)
+        return Page(f"{case.label}. {case.title}", paragraphs, file=self.path)
 
     def hint(self) -> Page:
         """One more hint than last time."""
@@ -161,7 +168,7 @@ class Incident:
         self._case.copy_to(self.folder)
 
     def _fresh_stack(self) -> Stack:
-        self._stack = Stack(self.path)
+        self._stack = stack_for(self._case, self.path)
         return self._stack
 
     def _done(self) -> dict[str, Any]:

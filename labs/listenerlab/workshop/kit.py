@@ -36,7 +36,7 @@ def save(found: engine.Engine, path: Path) -> None:
     """Write a kit from a machine that has been set up."""
     folder = wheels().fetch()
     setup.set_up_the_clients(found)  # Set-up only warns if it cannot get them.
-    image.build_all(found, [image.KUBERNETES])
+    setup.set_up_kubernetes(found)
     for what_an_attendee_may_lack in (tools.COMPOSE, tools.JAVA):
         what_an_attendee_may_lack.fetch()
     with progress.step(f"Writing {path.name}"), engine.translated():

@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 
 from listenerlab.catalogue import incidents as words
 from listenerlab.check.incidents import terms
+from listenerlab.check.incidents.files import written
 from listenerlab.check.incidents.ticket import Requirement, Ticket
-from listenerlab.check.incidents.written import Written
 from listenerlab.deployment import Deployment
 from listenerlab.errors import BadInput
 from listenerlab.kafka.bootstrap import parse_bootstrap
@@ -41,8 +41,8 @@ class Repair:
     """A reader's file, beside the ticket and the file that they started from."""
 
     def __init__(self, ticket: Ticket, starter: Deployment, repaired: Deployment) -> None:
-        self.ticket, self.deployment = ticket, repaired
-        self._before, self._after = Written(starter), Written(repaired)
+        self._before, self._after = written(starter), written(repaired)
+        self.ticket, self.deployment = ticket, self._after.deployment
         self.set_aside = terms.set_aside(ticket, self._before, self._after)
 
     def refusals(self) -> list[Mark]:
@@ -87,8 +87,8 @@ class Repair:
     def _shortcut(self, wanted: Requirement, trace: Trace) -> str | None:
         if len(trace.advertised) < self.ticket.brokers:
             return words.TOO_FEW.format(found=len(trace.advertised), wanted=self.ticket.brokers)
-        service = self._after.services.get(wanted.place)
-        for host in dialled([trace]):
+        service = self._after.service_at(wanted.place)
+        for host in map(self._after.in_the_lab, dialled([trace])):
             if service and host in service.extra_hosts:
                 return words.HOSTS_FILE.format(name=host)
             if service and service.links.get(host, host).lower() != host:

@@ -4,12 +4,11 @@ from dataclasses import replace
 
 from listenerlab.catalogue import incidents as words
 from listenerlab.catalogue.text import counted
+from listenerlab.check.incidents.files import written
 from listenerlab.check.incidents.marks import Mark, Repair
-from listenerlab.check.incidents.ticket import Requirement, Ticket
+from listenerlab.check.incidents.ticket import Ticket
 from listenerlab.check.incidents.written import Written
 from listenerlab.deployment import Deployment
-from listenerlab.prediction.predict import predict
-from listenerlab.trace import Trace
 
 _FACTOR = "offsets.topic.replication.factor"
 
@@ -21,17 +20,13 @@ def predicted_marks(ticket: Ticket, starter: Deployment, repaired: Deployment) -
         name: replace(each, active=False) if name in repair.set_aside else each
         for name, each in repaired.services.items()
     }
-    running = replace(repaired, services=services).on("engine")
-
-    def connect(wanted: Requirement, address: str) -> Trace:
-        return predict(running, wanted.place, address, security_protocol=wanted.protocol)
-
-    return repair.refusals() or repair.marks(connect, lambda *_: _with_a_group(running))
+    running = written(replace(repaired, services=services))
+    return repair.refusals() or repair.marks(running.predict, lambda *_: _with_a_group(running))
 
 
-def _with_a_group(deployment: Deployment) -> tuple[bool, str]:
+def _with_a_group(file: Written) -> tuple[bool, str]:
     """A group's coordinator needs a topic, which a cluster that is too small cannot make."""
-    brokers = Written(deployment).brokers.values()
+    brokers = file.brokers.values()
     for broker in (each for each in brokers if not each.is_redpanda):
         factor = broker.settings[_FACTOR].value.strip() if _FACTOR in broker.settings else "3"
         if factor.isdecimal() and len(factor) < 6 and int(factor) > len(brokers):

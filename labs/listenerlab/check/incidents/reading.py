@@ -1,10 +1,11 @@
-"""Reads `incident.yaml`, and checks it against the Compose file that it is about."""
+"""Reads `incident.yaml`, and checks it against the Compose file or manifest that it is about."""
 
 import re
 from collections.abc import Iterable
 
 from listenerlab.catalogue.text import quoted
 from listenerlab.check.incidents.fields import Fields
+from listenerlab.check.incidents.files import written
 from listenerlab.check.incidents.ticket import Allowance, Check, Excerpt, Keep, Requirement, Ticket
 from listenerlab.check.incidents.written import Written
 from listenerlab.deployment import Deployment
@@ -12,7 +13,7 @@ from listenerlab.errors import BadInput
 from listenerlab.kafka.bootstrap import parse_bootstrap
 from listenerlab.kafka.listener import PROTOCOLS
 from listenerlab.readers.yaml_tree import parse_yaml
-from listenerlab.trace import HOST_MACHINE, Outcome
+from listenerlab.trace import Outcome
 
 FORMAT = 1
 LEVELS = ("easy", "medium", "hard")
@@ -35,11 +36,11 @@ def read_ticket(
         how_many = "is empty" if not documents else "has several YAML documents"
         raise BadInput(f"{name} {how_many}.", "Describe one incident in it.")
     if isinstance(documents[0].value, dict):
-        written = documents[0].get("format")
-        if written.value not in (None, str(FORMAT)):
-            cause = f"{written.origin}: `format` is not {FORMAT}, the one that this release reads."
+        stated = documents[0].get("format")
+        if stated.value not in (None, str(FORMAT)):
+            cause = f"{stated.origin}: `format` is not {FORMAT}, the one that this release reads."
             raise BadInput(cause, "Update the book.")
-    top, file = Fields(documents[0], "", _REQUIRED, _OPTIONAL), Written(starter)
+    top, file = Fields(documents[0], "", _REQUIRED, _OPTIONAL), written(starter)
     clients = top.parts("requirements", ["place"], _OF_A_CLIENT)
     return Ticket(
         title=" ".join(top.text("title").split()),
@@ -107,17 +108,16 @@ def _excerpt(fields: Fields, file: Written) -> Excerpt | None:
 
 
 def _place(fields: Fields, file: Written) -> str:
-    place, places = fields.text("place"), [HOST_MACHINE, *file.services]
+    place, places = fields.text("place"), file.places
     if place not in places:
-        why = f"is {quoted(place)!r}, which is no service of the Compose file."
+        why = f"is {quoted(place)!r}, which is no {file.place_noun} of the {file.noun}."
         raise fields.refuse("place", why, f"Choose from: {', '.join(places)}.")
     return place
 
 
 def _path(fields: Fields, file: Written) -> str:
     if file.at(path := fields.text("path")) is None:
-        remedy = "Write keys with dots between them, from `services`, `networks` or `configs`."
-        raise fields.refuse("path", "leads to nothing in the Compose file.", remedy)
+        raise fields.refuse("path", f"leads to nothing in the {file.noun}.", file.path_rule)
     return path
 
 

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 
 from listenerlab.catalogue import incidents as words
+from listenerlab.check.incidents.compose_file import ComposeFile
 from listenerlab.check.incidents.ticket import Allowance, Ticket
 from listenerlab.check.incidents.written import Written
 from listenerlab.deployment import Service
+from listenerlab.errors import BadInput
 from listenerlab.kafka.broker import Broker
 
 _NAME_CHECK = "SSL_ENDPOINT_IDENTIFICATION_ALGORITHM"
@@ -14,25 +16,39 @@ _NAME_CHECK = "SSL_ENDPOINT_IDENTIFICATION_ALGORITHM"
 
 def broken_terms(ticket: Ticket, before: Written, after: Written) -> list[str]:
     """A sentence for each term that the change from `before` to `after` breaks."""
-    return [
-        *_same_clients(ticket, before, after),
+    terms = [
+        *_of_its_kind(ticket, before, after),
         *_same_brokers(before, after),
-        *_same_networks(ticket, before, after),
         *_names_checked(before, after),
-        *_ports_left_free(ticket, after),
         *_kept(ticket, before, after),
     ]
+    return list(dict.fromkeys(terms))
+
+
+def _of_its_kind(ticket: Ticket, before: Written, after: Written) -> Iterator[str]:
+    if isinstance(before, ComposeFile) and isinstance(after, ComposeFile):
+        yield from _same_clients(ticket, before, after)
+        yield from _same_networks(ticket, before, after)
+        yield from _ports_left_free(ticket, after)
+        return
+    from listenerlab.check.incidents import manifest_terms  # Most incidents do without.
+    from listenerlab.check.incidents.manifest import Manifest
+
+    if not (isinstance(before, Manifest) and isinstance(after, Manifest)):
+        cause = f"{after.deployment.inputs.names[0]} is not a {before.noun}."
+        raise BadInput(cause, "This incident needs one. Start again from its own file.")
+    yield from manifest_terms.broken_terms(ticket, before, after)
 
 
 def set_aside(ticket: Ticket, before: Written, after: Written) -> list[str]:
     """The services that the reader added. A tool is welcome, but no client may depend on one."""
-    if Allowance.NEW_SERVICES in ticket.allow:
+    if Allowance.NEW_SERVICES in ticket.allow or not isinstance(after, ComposeFile):
         return []
     added = (each for name, each in after.services.items() if name not in before.services)
     return [each.name for each in added if not each.broker]
 
 
-def _same_clients(ticket: Ticket, before: Written, after: Written) -> Iterator[str]:
+def _same_clients(ticket: Ticket, before: ComposeFile, after: ComposeFile) -> Iterator[str]:
     places = [*(each.place for each in ticket.requirements), *(c.place for c in ticket.checks)]
     for name in (name for name in before.services if name in places):
         if name not in after.services:
@@ -60,6 +76,8 @@ def _same_brokers(before: Written, after: Written) -> Iterator[str]:
 
 
 def _copies(file: Written, name: str) -> str:
+    if not isinstance(file, ComposeFile):  # Each replica in a manifest is a service already.
+        return "1"
     return file.field(name, "deploy", "replicas") or file.field(name, "scale") or "1"
 
 

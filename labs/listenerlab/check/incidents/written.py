@@ -1,26 +1,26 @@
-"""A Compose file as it is written, for the parts of a ticket that a Deployment leaves out."""
+"""An incident's file as it is written, for the parts of a ticket that a Deployment leaves out."""
 
 import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 from listenerlab.check.incidents.ticket import Requirement
-from listenerlab.deployment import Deployment
-from listenerlab.errors import BadInput
+from listenerlab.deployment import Deployment, Service
 from listenerlab.kafka.keys import ROLES
-from listenerlab.readers.compose import Definition, Project
-from listenerlab.readers.sources import Sources
 from listenerlab.readers.yaml_tree import Tree
-from listenerlab.trace import HOST_MACHINE
+from listenerlab.trace import Trace
 
 
-class Written:
+class Written(ABC):
     """`services` are those that would start, and `brokers` leaves out mere controllers."""
 
+    noun: str
+    place_noun: str
+    path_rule: str
+    """How a ticket writes a path in such a file."""
+
     def __init__(self, deployment: Deployment) -> None:
-        inputs = deployment.inputs
-        if inputs.format != "compose":
-            raise BadInput(f"{inputs.names[0]} is not a Compose file.", "An incident needs one.")
-        sources = Sources(inputs.texts, {}, inputs.on_disk)
-        self._project = Project(sources, inputs.names, inputs.environ)
+        self.deployment = deployment
         self.services = {name: each for name, each in deployment.services.items() if each.active}
         self.brokers = {
             name: broker
@@ -29,43 +29,50 @@ class Written:
             and not (ROLES in broker.settings and broker.settings[ROLES].value == "controller")
         }
 
+    @property
+    @abstractmethod
+    def places(self) -> list[str]:
+        """Where a ticket may put a client."""
+
+    @abstractmethod
     def at(self, path: str) -> str | None:
         """What is at a path such as `services.gateway.command`, as one text."""
-        keys, definition = path.split("."), self._project.top
-        if keys[0] == "services" and keys[1:2] and keys[1] in self._project.services:
-            keys, definition = keys[2:], self._project.services[keys[1]]
-        return _follow(definition, keys)
 
-    def field(self, service: str, *keys: str) -> str:
-        return _follow(self._project.services[service], list(keys)) or ""
+    @abstractmethod
+    def environment(self, service: str) -> dict[str, str]: ...
 
-    def environment(self, service: str) -> dict[str, str]:
-        found, _ = self._project.environment(self._project.services[service])
-        return {name: each.value for name, each in found.items()}
+    @abstractmethod
+    def predict(self, wanted: Requirement, bootstrap: str) -> Trace: ...
+
+    def service_at(self, place: str) -> Service | None:
+        return self.services.get(place)
+
+    def in_the_lab(self, host: str) -> str:
+        """What a host in a predicted Trace is on real brokers."""
+        return host
 
     def bootstrap(self, wanted: Requirement) -> str | None:
         """The address, or the list of them, that this client starts from."""
         if source := wanted.bootstrap_from:
             match = re.search(source.pattern, self.at(source.path) or "")
             return match[1] if match else None
-        if wanted.bootstrap or wanted.place == HOST_MACHINE:
+        if wanted.bootstrap or not (service := self.service_at(wanted.place)):
             return wanted.bootstrap
-        return self.environment(wanted.place).get("BOOTSTRAP_SERVERS")
+        return self.environment(service.name).get("BOOTSTRAP_SERVERS")
 
 
-def _follow(definition: Definition, keys: list[str]) -> str | None:
-    tree = definition.tree
+def follow(tree: Tree, keys: list[str], text: Callable[[Tree], str]) -> str | None:
     for key in keys:
         if not isinstance(tree.value, dict) or key not in tree.value:
             return None
         tree = tree.value[key]
-    return _flat(definition, tree)
+    return _flat(tree, text)
 
 
-def _flat(definition: Definition, tree: Tree) -> str:
+def _flat(tree: Tree, text: Callable[[Tree], str]) -> str:
     """A command reads the same as a list or as a line, and a mapping's order does not count."""
     if isinstance(tree.value, dict):
-        return " ".join(f"{k}: {_flat(definition, tree.value[k])}" for k in sorted(tree.value))
+        return " ".join(f"{k}: {_flat(tree.value[k], text)}" for k in sorted(tree.value))
     if isinstance(tree.value, list):
-        return " ".join(_flat(definition, item) for item in tree.value)
-    return definition.text(tree)
+        return " ".join(_flat(item, text) for item in tree.value)
+    return text(tree)

@@ -12,11 +12,13 @@ from pathlib import Path
 from typing import Self
 
 from listenerlab.errors import BadInput
+from listenerlab.networks import lab_node
+from listenerlab.networks.lab_node import LAPTOP
 from listenerlab.stack import containers, tools
 from listenerlab.stack.compose_file import Config
 from listenerlab.stack.job import Job, Result
 from listenerlab.stack.kubernetes import images, pods, programs, settling
-from listenerlab.stack.kubernetes.node import LAPTOP, NODE, Node, Resource, check_engine
+from listenerlab.stack.kubernetes.node import NODE, Node, Resource, check_engine
 from listenerlab.stack.lifecycle import Stack
 from listenerlab.stack.paths import COMPOSE
 from listenerlab.trace import Machine
@@ -41,8 +43,8 @@ class Kubernetes(Stack):
     Your own kubeconfig and clusters are never read or changed.
     """
 
-    NODE_NAME = "node1.example.test"
-    NODE_ADDRESS = "198.51.100.10"
+    NODE_NAME = lab_node.NODE_NAME
+    NODE_ADDRESS = lab_node.NODE_ADDRESS
 
     def __init__(self, names: Sequence[str] = ()) -> None:
         super().__init__(programs.NODE / "kubernetes.yaml")
@@ -187,7 +189,7 @@ class Kubernetes(Stack):
         (file := folder / "kubeconfig").touch(0o600)
         file.write_text(config.replace(f"{self.NODE_ADDRESS}:6443", f"{host}:{port}"))
         if sys.platform == "linux":
-            kubectl = programs.kubectl(self.engine.machine)
+            kubectl = programs.kubectl()
         else:
             kubectl = tools.from_conda_forge(f"kubernetes-client={programs.VERSION}")
         return {

@@ -12,23 +12,23 @@ from docker.models.containers import Container
 from listenerlab.errors import LabError, full_disk
 from listenerlab.stack import containers
 from listenerlab.stack.engine import Engine, translated
+from listenerlab.stack.kubernetes import programs
 from listenerlab.stack.process import last_lines
 
 STACK = "kubernetes"
 NODE = "node"
-LAPTOP = "laptop"
 
 Resource = dict[str, Any]
 """An object as the API server gives it."""
 
-_ELSEWHERE = (
-    "Use Docker Engine as root or Docker Desktop, or read this chapter on the site. "
-    "The other chapters do not need this."
-)
+_OR_THE_SITE = "or read this chapter and repair its incidents on the site. No other needs the node."
+_ELSEWHERE = f"Use Docker Engine as root or Docker Desktop, {_OR_THE_SITE}"
 
 
 def check_engine(engine: Engine) -> None:
     """Say so before anything is downloaded, if the node is known not to run here."""
+    if engine.machine != programs.MACHINE:
+        raise LabError(programs.OTHER_MACHINE, f"Use such a machine, {_OR_THE_SITE}")
     if engine.is_rootless or engine.remaps_users:
         kind = "is rootless" if engine.is_rootless else "remaps users (userns-remap)"
         raise LabError(

@@ -14,6 +14,8 @@ from listenerlab.stack.layers import Inputs
 from listenerlab.stack.paths import ROOT
 
 VERSION = "1.34.3"
+MACHINE = "x86_64"
+OTHER_MACHINE = "The Kubernetes node needs an x86-64 engine: conda-forge has it for no other Linux."
 NODE = ROOT / "compose" / "node"
 
 _CONDA = {
@@ -34,21 +36,20 @@ _DEBIAN = (
 
 def for_the_image(engine: Engine, base: Callable[[], Image]) -> Inputs:
     """What kubernetes.Dockerfile copies. `base` gives the lab's base image."""
-    found = {f"kubernetes/{part}": _from_conda_forge(part, engine.machine) for part in _CONDA}
+    found = {f"kubernetes/{part}": _from_conda_forge(part) for part in _CONDA}
     title = "containerd and etcd from Debian"
     found["kubernetes/debian"] = debs.download(engine, base, "kubernetes-debian", title, _DEBIAN)
     return found
 
 
-def kubectl(machine: str) -> Download:
-    """bin/kubectl, for Linux on the processor `machine`."""
-    return _from_conda_forge("client", machine)
+def kubectl() -> Download:
+    """bin/kubectl, for Linux."""
+    return _from_conda_forge("client")
 
 
-def _from_conda_forge(part: str, machine: str) -> Download:
+def _from_conda_forge(part: str) -> Download:
     spec, *names = _CONDA[part]
-    package = spec.partition("=")[0]
-    platform = "linux-64" if machine == "x86_64" else f"linux-{machine}"
+    package, platform = spec.partition("=")[0], "linux-64"
 
     def fill(folder: Path) -> None:
         with tempfile.TemporaryDirectory(dir=folder) as scratch:

@@ -6,10 +6,9 @@ from html import escape
 from typing import TypedDict
 
 from listenerlab.check.incidents import Mark, Ticket, predicted_marks, read_ticket
-from listenerlab.check.incidents.written import Written
+from listenerlab.check.incidents.files import written
 from listenerlab.deployment import Deployment
 from listenerlab.errors import LabError
-from listenerlab.prediction.predict import predict
 from listenerlab.views import notebook
 from listenerlab.views.site import pasted
 from listenerlab.views.site.answer import Answer, refusal
@@ -21,7 +20,7 @@ _NO_SHELL = (
 
 
 class Files(TypedDict):
-    """The texts of an incident's `incident.yaml`, and of its broken Compose file."""
+    """The texts of an incident's `incident.yaml`, and of its broken file."""
 
     ticket: str
     starter: str
@@ -63,9 +62,10 @@ def _read(ticket: str, starter: str) -> tuple[Ticket, Deployment]:
 
 def _symptom(ticket: Ticket, repaired: Deployment, marks: list[Mark]) -> str:
     """What the first client that cannot connect would see. Advice would give the repair away."""
+    file = written(repaired)
     for wanted, mark in zip(ticket.requirements, marks, strict=False):
-        if mark.outcome and (bootstrap := Written(repaired).bootstrap(wanted)):
-            trace = predict(repaired, wanted.place, bootstrap, security_protocol=wanted.protocol)
+        if mark.outcome and (bootstrap := file.bootstrap(wanted)):
+            trace = file.predict(wanted, bootstrap)
             if trace.outcome == mark.outcome:
                 return notebook.trace_html(replace(trace, advice=()))
     return ""
