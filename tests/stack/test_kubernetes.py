@@ -18,6 +18,8 @@ TUNED = (
     *("vm/overcommit_memory", "vm/panic_on_oom", "kernel/panic", "kernel/panic_on_oops"),
     *("kernel/keys/root_maxkeys", "kernel/keys/root_maxbytes", "net/netfilter/nf_conntrack_max"),
 )
+# With no probe, it could be seen as ready in the moment before it fails.
+FAILS = "command: [ls, /x], readinessProbe: {tcpSocket: {port: 1}}"
 
 
 def kernel_settings():
@@ -108,7 +110,7 @@ def test_kubectl_works_from_the_host(cluster, tmp_path):
     [
         (pod("solo", "apache/kafka:4.4.0"), BrokerWontStart, 'Missing required .*"process.roles"'),
         (pod("web", "registry.invalid/nginx:1"), LabError, "pulls nothing.\nUse one that"),
-        (pod("job", "debian:12-slim", "command: [ls, /x]"), LabError, "status 2(.|\n)*No such"),
+        (pod("job", "debian:12-slim", FAILS), LabError, "status 2(.|\n)*No such"),
     ],
     ids=["broker", "image", "command"],
 )
@@ -136,6 +138,14 @@ def test_a_changed_broker_is_replaced_and_keeps_its_volume(cluster):
         cluster.run("pod:shop", "kcat -b brokers.streams:9092 -C -t news -c 1 -q").stdout
         == "kept\n"
     )
+
+
+@pytest.mark.lab
+def test_clear_does_not_wait_out_a_grace_that_has_begun(cluster):
+    cluster.apply(pod("deaf", "debian:12-slim", "command: [sleep, infinity]"))
+    cluster.kubectl("delete pod -n streams deaf --grace-period=3600 --wait=false").check()
+    cluster.clear()
+    assert [each["metadata"]["name"] for each in cluster.get("all")] == ["kubernetes"]
 
 
 @pytest.mark.lab

@@ -18,6 +18,7 @@ from listenerlab.stack import containers, tools
 from listenerlab.stack.compose_file import Config
 from listenerlab.stack.job import Job, Result
 from listenerlab.stack.kubernetes import images, pods, programs, settling
+from listenerlab.stack.kubernetes.departures import Departures
 from listenerlab.stack.kubernetes.node import NODE, Node, Resource, check_engine
 from listenerlab.stack.lifecycle import Stack
 from listenerlab.stack.paths import COMPOSE
@@ -134,9 +135,9 @@ class Kubernetes(Stack):
         command = ["kubectl", "delete", *_options(file, namespace), "--ignore-not-found"]
         deleting = self.spawn(LAPTOP, command, timeout=timeout)
         while deleting.running:  # It waits for a namespace, and that for its pods.
-            settling.wait_for_departures(self._node, timeout)
+            Departures(self._node).wait(timeout)
         result = _accepted(deleting.wait(), file)
-        settling.wait_for_departures(self._node, timeout)
+        Departures(self._node).wait(timeout)
         return result
 
     def clear(self, timeout: float = 60) -> None:
@@ -144,7 +145,7 @@ class Kubernetes(Stack):
         everywhere = ("--all-namespaces", _NOT_THE_CLUSTERS_OWN, "--wait=false")
         self._node.call("kubectl", "delete", _APPLIED, *everywhere)
         self._node.call("kubectl", "delete", "pods", *everywhere, "--now")
-        settling.wait_for_departures(self._node, timeout)
+        Departures(self._node).wait(timeout)
         self._brokers, self._visited = [], {}
 
     def spawn(self, place: str, command: str | Sequence[str], *, timeout: float = 3600) -> Job:

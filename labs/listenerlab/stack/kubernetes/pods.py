@@ -13,6 +13,7 @@ from listenerlab.stack.kubernetes.node import Node, Resource
 
 PREFIX = "pod:"
 CLIENT = "client"
+RUNC = ("runc", "--root=/run/containerd/runc/k8s.io")
 
 _PLACE = re.compile(r"pod:([a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?)(?:/([a-z0-9][a-z0-9.-]*))?")
 _STARTS_KAFKA = re.compile(r"/docker/run|kafka-server-start")
@@ -47,7 +48,7 @@ class PodContainer:
     @property
     def entry(self) -> list[str]:
         """What runs a command in it from the node: `kubectl exec`, less its time and its noise."""
-        return ["runc", "--root=/run/containerd/runc/k8s.io", "exec", self.id]
+        return [*RUNC, "exec", self.id]
 
     def log(self, node: Node, *, previous: bool = False) -> str:
         about = self.pod["metadata"]
