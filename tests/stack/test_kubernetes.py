@@ -163,11 +163,10 @@ def test_it_leaves_nothing_behind(cluster, settings_before):
     [
         ({"is_rootless": True}, "is rootless.\nUse Docker Engine as root"),
         ({"remaps_users": True}, "remaps users"),
-        ({"machine": "aarch64"}, "needs an x86-64 engine"),
     ],
 )
 def test_an_engine_that_cannot_run_it_is_refused_in_plain_words(trait, says):
-    plain = {"machine": "x86_64", "is_rootless": False, "remaps_users": False}
+    plain = {"is_rootless": False, "remaps_users": False}
     with pytest.raises(LabError, match=says):
         check_engine(SimpleNamespace(**plain | trait))
 

@@ -35,7 +35,6 @@ def command(pytest_arguments: tuple[str, ...], quick: bool, thorough: bool) -> N
     """
     from listenerlab.book import browser, execute, site
     from listenerlab.stack import debian, log_clients, sarif_schema
-    from listenerlab.stack.kubernetes import programs
     from listenerlab.stack.prerequisites import check_clone
     from listenerlab.stack.setup import set_up, set_up_the_host
     from listenerlab.workshop import kit
@@ -46,7 +45,6 @@ def command(pytest_arguments: tuple[str, ...], quick: bool, thorough: bool) -> N
         set_up_the_host(site=True)
     else:
         engine = set_up(kubernetes=True, site=True)
-        programs.kubectl().fetch()
     kit.wheels().fetch()  # The tests run with no network, and some of them install the book.
     sarif_schema.SCHEMA.fetch()
     if not pytest_arguments and (status := execute.lint()):

@@ -89,10 +89,10 @@ def set_up_the_clients(found: engine.Engine) -> None:
 
 
 def set_up_kubernetes(found: engine.Engine) -> None:
-    if found.machine == programs.MACHINE:
+    try:
         image.build_all(found, [image.KUBERNETES])
-    else:
-        progress.notice(f"{programs.OTHER_MACHINE} It is left out.")
+    except programs.NotBuilt as error:
+        progress.notice(f"{error.cause} The node is left out.")
 
 
 def set_up_the_host(*, spark: bool = True, site: bool = False) -> None:

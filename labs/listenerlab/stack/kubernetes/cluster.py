@@ -190,7 +190,7 @@ class Kubernetes(Stack):
         (file := folder / "kubeconfig").touch(0o600)
         file.write_text(config.replace(f"{self.NODE_ADDRESS}:6443", f"{host}:{port}"))
         if sys.platform == "linux":
-            kubectl = programs.kubectl()
+            kubectl = programs.kubectl(self.engine.machine)
         else:
             kubectl = tools.from_conda_forge(f"kubernetes-client={programs.VERSION}")
         return {

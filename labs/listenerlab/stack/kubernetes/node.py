@@ -21,14 +21,11 @@ NODE = "node"
 Resource = dict[str, Any]
 """An object as the API server gives it."""
 
-_OR_THE_SITE = "or read this chapter and repair its incidents on the site. No other needs the node."
-_ELSEWHERE = f"Use Docker Engine as root or Docker Desktop, {_OR_THE_SITE}"
+_ELSEWHERE = f"Use Docker Engine as root or Docker Desktop, {programs.OR_THE_SITE}"
 
 
 def check_engine(engine: Engine) -> None:
     """Say so before anything is downloaded, if the node is known not to run here."""
-    if engine.machine != programs.MACHINE:
-        raise LabError(programs.OTHER_MACHINE, f"Use such a machine, {_OR_THE_SITE}")
     if engine.is_rootless or engine.remaps_users:
         kind = "is rootless" if engine.is_rootless else "remaps users (userns-remap)"
         raise LabError(

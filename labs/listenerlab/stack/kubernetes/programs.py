@@ -8,15 +8,14 @@ from pathlib import Path
 from docker.models.images import Image
 
 from listenerlab.stack import debs, tools
-from listenerlab.stack.downloads import Download
+from listenerlab.stack.downloads import Download, NotDownloaded
 from listenerlab.stack.engine import Engine
 from listenerlab.stack.layers import Inputs
 from listenerlab.stack.paths import ROOT
 
 VERSION = "1.34.3"
-MACHINE = "x86_64"
-OTHER_MACHINE = "The Kubernetes node needs an x86-64 engine: conda-forge has it for no other Linux."
 NODE = ROOT / "compose" / "node"
+OR_THE_SITE = "or read this chapter and repair its incidents on the site. No other needs the node."
 
 _CONDA = {
     "client": (f"kubernetes-client={VERSION}", "kubectl"),
@@ -34,26 +33,39 @@ _DEBIAN = (
 )
 
 
+class NotBuilt(NotDownloaded):
+    """conda-forge has no such package for the engine's processor."""
+
+
 def for_the_image(engine: Engine, base: Callable[[], Image]) -> Inputs:
     """What kubernetes.Dockerfile copies. `base` gives the lab's base image."""
-    found = {f"kubernetes/{part}": _from_conda_forge(part) for part in _CONDA}
+    found = {f"kubernetes/{part}": _from_conda_forge(part, engine.machine) for part in _CONDA}
     title = "containerd and etcd from Debian"
     found["kubernetes/debian"] = debs.download(engine, base, "kubernetes-debian", title, _DEBIAN)
     return found
 
 
-def kubectl() -> Download:
-    """bin/kubectl, for Linux."""
-    return _from_conda_forge("client")
+def kubectl(machine: str) -> Download:
+    """bin/kubectl, for Linux on the processor `machine`."""
+    return _from_conda_forge("client", machine)
 
 
-def _from_conda_forge(part: str) -> Download:
+def _from_conda_forge(part: str, machine: str) -> Download:
     spec, *names = _CONDA[part]
-    package, platform = spec.partition("=")[0], "linux-64"
+    package = spec.partition("=")[0]
+    platform = "linux-64" if machine == "x86_64" else f"linux-{machine}"
 
     def fill(folder: Path) -> None:
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            tools.install(spec, Path(scratch), package, platform=platform)
+            try:
+                tools.install(spec, Path(scratch), package, platform=platform)
+            except NotDownloaded as error:
+                if "No candidates" not in error.cause:
+                    raise
+                raise NotBuilt(
+                    f"The Kubernetes node needs {spec}, and conda-forge has none for {platform}.",
+                    f"Use an engine on x86-64, {OR_THE_SITE}",
+                ) from error
             (folder / "bin").mkdir()
             for name in names:
                 shutil.copy(Path(scratch, "bin", name), folder / "bin")
