@@ -122,7 +122,9 @@ def _networks(client: Machine | None, brokers: list[Machine]) -> tuple[str, str]
 def _caption(networks: tuple[str, ...]) -> str:
     special: dict[tuple[str, ...], str]
     special = {(HOST_MACHINE,): "the host's network", ("default",): "the Compose network"}
-    return special.get(networks) or _short(f"network: {', '.join(networks)}", 23)
+    named = ", ".join(networks)
+    kind = "" if named.startswith("namespace ") else "network: "
+    return special.get(networks) or _short(kind + named, 23)
 
 
 def _wrapped(words: str, columns: int, most: int) -> list[str]:
