@@ -1,4 +1,4 @@
-# A node port that leads to the listener INTERNAL, which no client outside can use.
+# A node port that leads to port 9092 of any broker.
 apiVersion: v1
 kind: Service
 metadata:

@@ -5,6 +5,7 @@ assert " Ready " in _
 assert all(f"pod/{pod} " in _ for pod in pods) and _.output.count("Running") == 4
 
 # %% same
+assert "broker 2 at kafka-2.brokers:9092" in listing
 assert _.ok and "3 records" in _.detail
 
 # %% other

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from listenerlab import BadInput
-from listenerlab.book import chapters, manifest_downloads
+from listenerlab.book import chapters, copy, manifest_downloads
 from listenerlab.lessons import manifests
 from listenerlab.lessons.manifests import manifest, objects
 
@@ -61,3 +61,8 @@ def test_an_answer_that_is_not_the_one_object_is_refused(text):
     manifests.require_only(f"---\n{POD}---\n", "Pod", "streams", "solo")
     with pytest.raises(BadInput):
         manifests.require_only(text, "Pod", "streams", "solo")
+
+
+def test_a_readers_copy_of_the_book_has_every_manifest(tmp_path):
+    copy.refresh(tmp_path)
+    assert sorted(path.name for path in tmp_path.glob("compose/kubernetes/*")) == list(OFFERED)
