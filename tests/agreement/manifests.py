@@ -130,6 +130,8 @@ def _service(plan, name, number, kind, selector, node_port):
     if kind != "ClusterIP":
         port["nodePort"] = node_port
         spec |= rng.choice([{}, {}, {"externalTrafficPolicy": "Local"}])
+    if kind == "LoadBalancer" and "externalTrafficPolicy" in spec:
+        spec["healthCheckNodePort"] = node_port + 1000  # A random one could be a later Service's.
     if rng.random() < 0.05:
         spec["selector"] = selector | {"app": "kafka"}
     plan.add("Service", name, HOME if rng.random() < 0.96 else AWAY, spec=spec)
