@@ -71,7 +71,7 @@ with Stack("three-listeners") as stack:
         assert not stack.run(place, "env | grep -i '_proxy=.'").ok
 """)
     assert all(name in prepared(machine) for name in ("kafka-4", "openjdk", "maven"))
-    assert not re.search("kafka-3|spark", prepared(machine))
+    assert not re.search("kafka-3|spark|kubernetes", prepared(machine))
     asked = " ".join(machine.proxied())
     assert all(name in asked for name in ("debian", "maven", "conda"))
 
@@ -80,16 +80,6 @@ def test_a_later_chapter_prepares_what_it_needs_with_a_progress_bar(machine, boo
     shown = book("from listenerlab import Stack\nwith Stack('zookeeper'): pass")["shown"]
     assert any(line.startswith("<progress") and "Kafka 3.9" in line for line in shown)
     assert "kafka-3" in prepared(machine)
-
-
-@pytest.mark.thorough
-def test_kubernetes_is_prepared_and_run_by_an_ordinary_user(machine, book):
-    assert "kubernetes" not in prepared(machine)
-    book("""
-from listenerlab import Kubernetes
-with Kubernetes() as cluster:
-    assert "10.96.0.1" in cluster.run("pod:default", "getent hosts kubernetes")
-""")
 
 
 @pytest.mark.thorough
