@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from tempfile import TemporaryFile
 
 from harness import Figure, lab_mebibytes
 
@@ -16,11 +17,12 @@ USUAL, TARGETS = (120, 3), {"11e-kubernetes": (240, 2), "14-spark-cluster": (120
 def measure(path):
     command = [sys.executable, "-m", "pytest", "--quiet", "--nbmake", path]
     running, started, peak = engine.require(), time.perf_counter(), 0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as chapter:
+    with TemporaryFile("w+") as log, subprocess.Popen(command, stdout=log) as chapter:
         while chapter.poll() is None:
             peak = max(peak, lab_mebibytes(running))
             time.sleep(2)
-    assert chapter.returncode == 0, f"{path.name} failed"
+        log.seek(0)
+        assert chapter.returncode == 0, f"{path.name} failed:\n{log.read()}"
     longest, limit = TARGETS.get(path.stem, USUAL)
     yield Figure(path.stem, time.perf_counter() - started, "s", at_most=longest)
     yield Figure("  its containers", peak, "MiB", at_most=limit * 1024)
