@@ -5,6 +5,7 @@ CERTIFICATES_UNCHECKED = "certificates are not checked"
 CREDENTIALS_UNCHECKED = "credentials are not checked"
 BROKER_LIST = "{brokers} on listener {listener}"
 RIGHT_BROKER = "it is broker {id}"
+ANY_OF_SEVERAL = "that leads to any of several pods, so {broker} may answer for {expected}"
 NAME_MAY_BE_MISSING = "only the running cluster knows if the certificate of {broker} covers {host}"
 
 # Verdicts

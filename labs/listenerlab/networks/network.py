@@ -88,7 +88,7 @@ class Dial(NamedTuple):
         if self.is_guess:
             return self.undecided()
         wrong = (each for each in (self, *self.rivals) if each.socket and each.service != wanted)
-        return next(wrong, self)._replace(resolved=self.resolved)
+        return next(wrong, self)._replace(resolved=self.resolved, rivals=self.rivals)
 
 
 class Network(ABC):

@@ -258,7 +258,8 @@ def _last_step(
     if not stop and node and answering is not node:
         stop = Stage.IDENTITY, Cause.OTHER_BROKER
     if stop:
-        detail = OF_A_CONNECTION[stop[1]].predicted.format(
+        by_chance = stop[1] is Cause.OTHER_BROKER and dial.rivals
+        detail = (words.ANY_OF_SEVERAL if by_chance else OF_A_CONNECTION[stop[1]].predicted).format(
             listener=listener.name,
             broker=answering.name,
             speaks=listener.protocol,
