@@ -19,7 +19,8 @@ FIELDS = {
 
 def thing(kind, name, namespace="data", **rest):
     metadata = {"name": name} | ({"namespace": namespace} if namespace else {})
-    return {"apiVersion": "v1", "kind": kind, "metadata": metadata, **rest}
+    api = "apps/v1" if kind in ("StatefulSet", "Deployment") else "v1"
+    return {"apiVersion": api, "kind": kind, "metadata": metadata, **rest}
 
 
 def service(name, *ports, namespace="data", selector=None, **spec):
@@ -81,6 +82,7 @@ def brokers(
         "spec": {"containers": [kafka], **dict(pod)},
     }
     own = {"serviceName": "brokers"} if kind == "StatefulSet" else {}
+    own["selector"] = {"matchLabels": {"app": "kafka"}}
     return thing(
         kind, "kafka", namespace, spec={**own, "replicas": replicas, **spec, "template": template}
     )

@@ -37,7 +37,9 @@ def node():
 )
 def test_it_fails_as_it_is_written_and_works_once_it_is_fixed(node, objects, code, place, tmp_path):
     path = tmp_path / "kafka.yaml"
-    path.write_text(written(thing("Namespace", "data", None), headless(), *objects))
+    path.write_text(
+        written(thing("Namespace", "data", None), headless(), *objects).replace(":4.1.0", ":4.4.0")
+    )
     bootstrap = f"{node.NODE_NAME}:30092" if place == "laptop" else "brokers.data:9092"
     assert check(read_file(path)).findings[0].code == code
 
@@ -46,8 +48,10 @@ def test_it_fails_as_it_is_written_and_works_once_it_is_fixed(node, objects, cod
         node.apply(path)
         assert node.probe(place, bootstrap).outcome == "advertised-unresolvable"
     else:
-        with pytest.raises(LabError):
-            node.apply(path, timeout=45)
+        node.apply(path, wait=False)
+        with pytest.raises(LabError) as failure:
+            node.settle(timeout=45)
+        print(failure.value)
 
     assert mend(read_file(path), check).report.findings == ()
     node.clear()
