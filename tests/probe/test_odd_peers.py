@@ -119,7 +119,8 @@ def test_a_peer_that_is_not_kafka(peer, settings, outcome, words):
     ],
 )
 def test_a_peer_that_stalls(peer, settings, outcome, words):
-    trace = probe_of(peer, settings, timeout=1.5)
+    # On a busy machine, loading the system's authorities can take all of the shorter time.
+    trace = probe_of(peer, settings, timeout=5 if settings else 1.5)
     assert trace.outcome == outcome
     assert words in trace.verdict
 
