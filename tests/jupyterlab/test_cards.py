@@ -55,5 +55,6 @@ def test_the_error_indexs_links_jump_to_their_sections(lab):
     notebook.page.get_by_role("link", name="Go", exact=True).click()
     index = notebook.page.locator(".jp-MarkdownViewer")
     for section in SECTIONS:
-        index.get_by_role("link", name=section.label, exact=True).click()
+        # A chapter may have the same name, and its links come further down.
+        index.get_by_role("link", name=section.label, exact=True).first.click()
         expect(index.locator("h2", has_text=section.title)).to_be_in_viewport()
