@@ -15,6 +15,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 _OURS, _STANDARD = Path("/site/listenerlab.zip"), Path("/site/python_stdlib.zip")
 # Only some files need these, so the entry point does not import them.
 _LATER = (
+    "javaproperties",
     *("dotenv.parser", "encodings.cp437", "encodings.unicode_escape", "encodings.utf_8_sig"),
     *("listenerlab.fixes.search", "listenerlab.kafka.client", "listenerlab.readers.properties"),
     *("listenerlab.readers.yaml_blocks", "listenerlab.views.site.log_box"),
