@@ -8,10 +8,10 @@ from listenerlab.catalogue import kubernetes_advice as words
 from listenerlab.catalogue.text import quoted
 from listenerlab.diagnosis.observation import Observation
 from listenerlab.networks import names
+from listenerlab.networks.cluster import NODE_PORTS
 from listenerlab.trace import Address, Cause, Place
 from listenerlab.trace.address import ip_version
 
-_NODE_PORTS = range(30000, 32768)
 _FULL_NAME = re.compile(r".+\.(svc|cluster\.local)|[\w-]+\.[\w.-]+\.svc\.[\w.-]+")
 _UNDER_A_SERVICE = re.compile(r"(?P<set>[\w-]+)-\d+\.(?P<service>[\w-]+)(?P<namespace>\.[\w-]+)?")
 # Kubernetes draws the ending of a Deployment's pod from these letters.
@@ -32,14 +32,14 @@ class Scene(NamedTuple):
 
     @classmethod
     def of(cls, place: str, seen: Sequence[Observation]) -> "Scene":
-        in_a_pod = Place.parse(place).kind == "pod"
+        in_a_pod = Place.parse(place).is_pod
         dialled = [each.address for each in seen]
         told = [
             address for each in seen if each.identity for _, address in each.identity.advertised
         ]
         brokers = (
             any(is_cluster_name(_host(each)) for each in (*dialled, *told))
-            or any(each.port in _NODE_PORTS for each in dialled)
+            or any(each.port in NODE_PORTS for each in dialled)
             or (in_a_pod and any(_may_be_a_service(each) for each in dialled))
         )
         # doctor itself may be running in a pod. A hosts file for tunnels gives loopback instead.
@@ -104,7 +104,7 @@ def without_the_brokers(seen: Observation, scene: Scene) -> list[str] | None:
         return [] if _OF_A_DEPLOYMENT.fullmatch(host) else [words.SEARCH_THEIR_NAMESPACE]
     if is_cluster_name(host):
         return [] if scene.client else [words.RUN_IN_A_POD]
-    return [] if scene.brokers and seen.address.port in _NODE_PORTS else None
+    return [] if scene.brokers and seen.address.port in NODE_PORTS else None
 
 
 def _on_a_name(host: str, scene: Scene, is_advertised: bool) -> list[str]:
@@ -128,7 +128,7 @@ def _on_a_name(host: str, scene: Scene, is_advertised: bool) -> list[str]:
 def _on_silence(address: Address, cause: Cause | None, scene: Scene) -> list[str]:
     host, port = quoted(address.host), address.port
     found = []
-    if port in _NODE_PORTS:
+    if port in NODE_PORTS:
         found.append(words.NODE_PORT.format(host=host, port=port))
     if cause is Cause.HUNG_UP:
         return [*found, words.NOTHING_BEHIND]
@@ -136,7 +136,7 @@ def _on_silence(address: Address, cause: Cause | None, scene: Scene) -> list[str
         return [*found, words.NO_FORWARD.format(address=quoted(str(address)), port=port)]
     if not found and not scene.client and names.in_range(address.host, *names.PRIVATE):
         found.append(words.INNER_ADDRESS.format(host=host))
-    if port in _NODE_PORTS and cause is Cause.REFUSED:
+    if port in NODE_PORTS and cause is Cause.REFUSED:
         return found
     return [*found, words.REFUSED if cause is Cause.REFUSED else words.DROPPED.format(port=port)]
 

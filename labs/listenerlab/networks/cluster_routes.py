@@ -1,6 +1,6 @@
 """Where a connection goes once it has reached a Service, a node, a balancer or a forward."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 
 from listenerlab.catalogue import manifests as words
 from listenerlab.networks.cluster import (
@@ -14,9 +14,8 @@ from listenerlab.networks.cluster import (
 )
 from listenerlab.networks.cluster_dns import ClusterDns
 from listenerlab.networks.host import LOOPBACK
-from listenerlab.networks.layout import Program
 from listenerlab.networks.network import Dial, End
-from listenerlab.trace import Address, Origin, Place, Unknown
+from listenerlab.trace import Address, Unknown
 from listenerlab.trace.unknown import MACHINE_ADDRESS, Gap, balancer_of, node_of
 
 OUTSIDE_NAME = "outside"
@@ -33,10 +32,9 @@ class Routing:
         cluster: Cluster,
         dns: ClusterDns,
         in_pod: Callable[[str, str, int], Dial],
-        programs: Mapping[Place, Program],
     ) -> None:
         self._cluster, self._selected = cluster, dns.selected
-        self._in_pod, self._programs = in_pod, programs
+        self._in_pod = in_pod
         self._pods = {pod.name: pod for pod in cluster.pods}
         self.services = {service.key: service for service in cluster.services}
         self._open = [(s, port) for s in cluster.services if s.has_node_ports for port in s.ports]
@@ -198,8 +196,8 @@ class Routing:
             elif service.selects(pod):
                 yield from ((service, e) for e in service.ports if target_in(pod, e) == port)
 
-    def doors(self, pod: Pod, port: int, node: str) -> Iterator[tuple[Address, Origin]]:
-        """The addresses that lead there from outside, each with the entry that opens it."""
+    def doors(self, pod: Pod, port: int, node: str) -> Iterator[Address]:
+        """The addresses that lead there from outside."""
         node = node_of(pod.name) if node == str(MACHINE_ADDRESS) else node
         fronts = sorted(self.fronts(pod, port), key=lambda e: -len(self._selected[e[0].key]))
         for service, entry in fronts:
@@ -207,16 +205,15 @@ class Routing:
             if service.type == "LoadBalancer" and not hosts:
                 hosts.append(balancer_of(service.key))
             if entry.node_port:
-                yield Address(node, entry.node_port), entry.origin
+                yield Address(node, entry.node_port)
             elif service.type == "NodePort":
-                yield Address(str(Unknown(Gap.NODE_PORT, service.key)), entry.port), entry.origin
-            yield from ((Address(host, entry.port), entry.origin) for host in hosts)
+                yield Address(str(Unknown(Gap.NODE_PORT, service.key)), entry.port)
+            yield from (Address(host, entry.port) for host in hosts)
         for route in self._cluster.routes:
             if self._behind(route) in fronts:
-                yield Address(route.host, _TLS_PORT), route.origin
-        start = self._programs[Place.service(pod.name)].origin
+                yield Address(route.host, _TLS_PORT)
         outer = [port] if pod.host_network else [n for n, e in pod.host_ports.items() if e == port]
-        yield from ((Address(node, number), start) for number in outer)
+        yield from (Address(node, number) for number in outer)
 
 
 def target_in(pod: Pod, entry: ServicePort) -> int | None:

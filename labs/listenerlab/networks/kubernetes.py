@@ -11,10 +11,10 @@ from listenerlab.networks import names
 from listenerlab.networks.cluster import PODS, Cluster, KubeService, Pod, searches_in
 from listenerlab.networks.cluster_dns import ClusterDns
 from listenerlab.networks.cluster_routes import OUTSIDE_NAME, Routing
-from listenerlab.networks.host import LOOPBACK, OUTSIDE, HostNetwork
+from listenerlab.networks.host import OUTSIDE, HostNetwork
 from listenerlab.networks.layout import Layout, Program
 from listenerlab.networks.network import Binding, Dial, End, Interface, Resolution
-from listenerlab.trace import HOST, REMOTE, Address, Origin, Place, Unknown
+from listenerlab.trace import HOST, REMOTE, Address, Place, Unknown
 from listenerlab.trace.address import ip_version
 from listenerlab.trace.unknown import Gap, address_of
 
@@ -43,7 +43,7 @@ class KubernetesNetwork(HostNetwork):
         self.cluster = layout.cluster or Cluster()
         self.dns = ClusterDns(self.cluster)
         self.pods = {Place.service(pod.name): pod for pod in self.cluster.pods}
-        self.routing = Routing(self.cluster, self.dns, self._in_pod, self.programs)
+        self.routing = Routing(self.cluster, self.dns, self._in_pod)
         self._has_policies = any(pod.admitted for pod in self.cluster.pods) or self.cluster.confined
         homes = (self.pod_of(each.place) for each in programs if each.listens)
         self._homes = list(dict.fromkeys(pod.namespace for pod in homes if pod))
@@ -174,8 +174,6 @@ class KubernetesNetwork(HostNetwork):
         owner, routing = interface.owner, self.routing
         if owner == HOST:
             return routing.on_the_laptop(port)
-        if owner.is_service and interface.subnet != LOOPBACK:
-            return routing.at_pod(owner.name, port)
         follow = {
             _BY_NAME: routing.at_named_pod,
             _NODE: routing.at_node,
@@ -267,15 +265,10 @@ class KubernetesNetwork(HostNetwork):
         pod = self.pod_of(server.place)
         if not pod:
             return None
-        if self.opened_at(server, port):
+        if any(self.routing.doors(pod, port, self.host_address)):
             return REMOTE
         ends = (end for each in self.cluster.forwards for end in each.ends)
         return HOST if (pod.name, port) in ends else Place.pod(pod.namespace)
-
-    def opened_at(self, server: Program, port: int) -> Origin | None:
-        """The entry that opens a server's port to the outside, if one does."""
-        pod = self.pod_of(server.place)
-        return next((at for _, at in self.routing.doors(pod, port, "")), None) if pod else None
 
     def ways_in(self, place: Place, server: Program, port: int) -> Iterator[Address]:
         pod = self.pod_of(server.place)
@@ -284,7 +277,7 @@ class KubernetesNetwork(HostNetwork):
             for forward in self.cluster.forwards if place == HOST else ():
                 if (pod.name, port) in forward.ends:
                     yield Address("localhost", forward.local)
-            yield from (address for address, _ in self.routing.doors(pod, port, self.host_address))
+            yield from self.routing.doors(pod, port, self.host_address)
             return
         # A Service for all the brokers comes before one for this pod alone.
         fronts = sorted(self.routing.fronts(pod, port), key=lambda e: _FRONTS.index(e[0].type))

@@ -220,13 +220,10 @@ def _worded(result: Attempt, suspects: dict[Cause, _Suspect]) -> Attempt:
 def _to_broker(world: World, place: Place, node: Node, listener: str) -> Dial:
     address = node.advertised[listener]
     dial = world.network.dial(place, address)
-    told, bound = (
-        (None, None)
-        if address.port
-        else (node.config.advertised_as(listener), node.listener(listener))
-    )
-    if told and bound and bound.port and told.unknown_port == NODE_PORT:
-        dial = world.network.looked_up(place, address.host, node.service, bound.port) or dial
+    if not address.port:
+        told, bound = node.config.advertised_as(listener), node.listener(listener)
+        if told and bound and bound.port and told.unknown_port == NODE_PORT:
+            dial = world.network.looked_up(place, address.host, node.service, bound.port) or dial
     return dial.at_worst(node.name) if dial.rivals or dial.is_guess else dial
 
 

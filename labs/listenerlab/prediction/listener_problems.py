@@ -71,8 +71,6 @@ def listener_problems(found: Survey, column: Column) -> Iterator[Problem]:
 
 def unbound_ports(found: Survey) -> Iterator[Problem]:
     """Ports that seem to be published for Kafka, where no listener leads in from the host."""
-    if found.world.deployment.layout.cluster:
-        yield from cluster_problems.idle_ports(found)
     for cluster in found.world.clusters:
         columns = [each for each in found.columns if each.cluster is cluster]
         if not columns or any(each.cells[HOST].address for each in columns):

@@ -8,6 +8,7 @@ from listenerlab.catalogue.text import counted
 from listenerlab.kafka import keys
 from listenerlab.kafka.broker import Setting
 from listenerlab.prediction.client_problems import client_problem, stranded
+from listenerlab.prediction.cluster_problems import idle_ports
 from listenerlab.prediction.listener_problems import listener_problems, unbound_ports
 from listenerlab.prediction.misspellings import misspellings
 from listenerlab.prediction.node import Node
@@ -24,8 +25,9 @@ def problems(found: Survey) -> list[Problem]:
         result += _ignored(node)
     for column in found.columns:
         result += listener_problems(found, column)
-    in_cluster = world.deployment.layout.cluster is not None
-    if in_cluster or not any(each.rule is connections.LISTENER_UNUSABLE for each in result):
+    if world.deployment.layout.cluster:
+        result += idle_ports(found)
+    elif not any(each.rule is connections.LISTENER_UNUSABLE for each in result):
         result += unbound_ports(found)
     for cluster in world.clusters:
         brokers = [node for node in cluster if node.is_broker]

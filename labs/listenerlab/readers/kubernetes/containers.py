@@ -63,7 +63,7 @@ def describe(
     if not neighbours.has_no_use_for_kafka(container.image):
         maps = (name for kind, name, _ in found.missing if kind == "ConfigMap")
         reading.notes.extend(words.CONFIG_MAP_UNREAD.format(name=name) for name in maps)
-    service = neighbours.describe(service, _with_names(container, replica))
+    service = neighbours.describe(service, _with_names(container))
     listed = {port(each.get("containerPort")) for each in tree.get("ports").items}
     ports = frozenset(each for each in listed if isinstance(each, int))
     if service.shares and not service.is_proxy:  # A sidecar is taken to list what it serves.
@@ -162,7 +162,7 @@ def _traced(broker: Broker, container: Container, texts: Mapping[str, str]) -> B
     return replace(broker, settings={**broker.settings, **moved})
 
 
-def _with_names(container: Container, replica: Replica) -> Container:
+def _with_names(container: Container) -> Container:
     """To a client, a Service's name does what its address does, and can be put in a report."""
 
     def named(match: re.Match[str]) -> str:

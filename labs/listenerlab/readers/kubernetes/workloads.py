@@ -19,7 +19,6 @@ from listenerlab.readers.yaml_tree import Tree
 from listenerlab.trace import Unknown
 from listenerlab.trace.unknown import Gap, computed
 
-MOST_REPLICAS = 200
 POD_NAME_LABEL = "statefulset.kubernetes.io/pod-name"
 POD_INDEX_LABEL = "apps.kubernetes.io/pod-index"
 

@@ -18,6 +18,7 @@ from listenerlab.readers.kubernetes.strimzi.resources import (
     Member,
     protocol,
 )
+from listenerlab.readers.kubernetes.workloads import POD_NAME_LABEL
 
 _CONTROL_PLANE = f"CONTROLPLANE-{CONTROL_PLANE_PORT}"
 _REPLICATION = f"REPLICATION-{REPLICATION_PORT}"
@@ -67,7 +68,7 @@ def _pod(kafka: Kafka, member: Member, name: str) -> Pod:
         "strimzi.io/broker-role": str("broker" in member.roles).lower(),
         "strimzi.io/controller-role": str("controller" in member.roles).lower(),
         "strimzi.io/pod-name": member.pod,
-        "statefulset.kubernetes.io/pod-name": member.pod,
+        POD_NAME_LABEL: member.pod,
     }
     unguarded = (e.port for e in kafka.entries if not e.tree.get("networkPolicyPeers").value)
     admitted = [Admission(_BETWEEN_NODES, namespace, kafka.selector)]
