@@ -19,6 +19,7 @@ _SHIPPED = (
     "book/images/*",
     "book/reference/*.*",
     "compose/*.yaml",
+    "compose/databases/*",
     "compose/kubernetes/*",
     "compose/recipes/*",
 )

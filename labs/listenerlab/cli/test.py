@@ -44,7 +44,7 @@ def command(pytest_arguments: tuple[str, ...], quick: bool, thorough: bool) -> N
         engine = None
         set_up_the_host(site=True)
     else:
-        engine = set_up(kubernetes=True, site=True)
+        engine = set_up(kubernetes=True, databases=True, site=True)
     kit.wheels().fetch()  # The tests run with no network, and some of them install the book.
     sarif_schema.SCHEMA.fetch()
     if not pytest_arguments and (status := execute.lint()):

@@ -13,7 +13,16 @@ from pathlib import Path
 from docker.models.images import Image
 
 from listenerlab.errors import BadInput
-from listenerlab.stack import base_image, clients, jars, layers, locks, packages, progress
+from listenerlab.stack import (
+    base_image,
+    clients,
+    databases,
+    jars,
+    layers,
+    locks,
+    packages,
+    progress,
+)
 from listenerlab.stack.downloads import Download, NotDownloaded, online
 from listenerlab.stack.engine import Engine, translated
 from listenerlab.stack.kubernetes import programs
@@ -28,7 +37,8 @@ ZOOKEEPER = f"kafka-{jars.ZOOKEEPER_KAFKA_VERSION}"
 SPARK = "spark"
 CLIENTS = "clients"
 KUBERNETES = "kubernetes"
-TAGS = (DEFAULT, ZOOKEEPER, SPARK, CLIENTS, KUBERNETES)
+DATABASES = "databases"
+TAGS = (DEFAULT, ZOOKEEPER, SPARK, CLIENTS, KUBERNETES, DATABASES)
 
 _TUNING: tuple[str, Inputs] = ("tuned.Dockerfile", {"lab-train": RECIPES / "lab-train"})
 
@@ -118,7 +128,7 @@ def _finish(engine: Engine, tag: str, parent: Image) -> None:
 
 
 def _tuned(engine: Engine, tag: str, runtime: Image, *, in_the_background: bool = False) -> Image:
-    if tag in (SPARK, CLIENTS, KUBERNETES):  # Spark runs no broker. The rest are on a tuned layer.
+    if tag not in (DEFAULT, ZOOKEEPER):  # The rest run no broker, or are on a tuned layer.
         return runtime
     title = "" if in_the_background else f"Tuning Kafka {tag.removeprefix('kafka-')}"
     return layers.build(
@@ -144,6 +154,11 @@ def _runtime(engine: Engine, tag: str) -> Image:
         recipe, title, inputs = "spark.Dockerfile", "Spark", _spark(engine)
         below = partial(_runtime, engine, DEFAULT)
         parent = layers.existing(engine, f"runtime-{DEFAULT}")
+    elif tag == DATABASES:
+        recipe, title = "databases.Dockerfile", "PostgreSQL and Debezium"
+        inputs = databases.for_the_image(engine, partial(_base, engine))
+        below = partial(_updated, engine, SPARK)
+        parent = layers.existing(engine, f"runtime-{SPARK}")
     elif tag in (CLIENTS, KUBERNETES):
         recipe = f"{tag}.Dockerfile"
         if tag == CLIENTS:

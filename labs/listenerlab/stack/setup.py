@@ -57,11 +57,16 @@ def go_on_in_the_background(found: engine.Engine) -> None:
 
 
 def set_up(
-    *, spark: bool = True, clients: bool = True, kubernetes: bool = False, site: bool = False
+    *,
+    spark: bool = True,
+    clients: bool = True,
+    kubernetes: bool = False,
+    databases: bool = False,
+    site: bool = False,
 ) -> engine.Engine:
     """All that the chapters need, and with `site` all that the site and the tests need too.
 
-    Kubernetes is large and serves one chapter, so it is prepared only if it is asked for.
+    Kubernetes and the databases each serve one chapter, so they are prepared only if asked for.
     """
     found = _usable_engine()
     tags = [image.DEFAULT, image.ZOOKEEPER, *([image.SPARK] if spark else [])]
@@ -79,6 +84,7 @@ def set_up(
         lambda: set_up_the_host(spark=spark, site=site),
         *([with_the_clients] if clients else []),
         *([lambda: set_up_kubernetes(found)] if kubernetes else []),
+        *([lambda: set_up_the_databases(found)] if databases else []),
     )
     return found
 
@@ -93,6 +99,10 @@ def set_up_kubernetes(found: engine.Engine) -> None:
         image.build_all(found, [image.KUBERNETES])
     except programs.NotBuilt as error:
         progress.notice(f"{error.cause} The node is left out.")
+
+
+def set_up_the_databases(found: engine.Engine) -> None:
+    image.build_all(found, [image.DATABASES])
 
 
 def set_up_the_host(*, spark: bool = True, site: bool = False) -> None:

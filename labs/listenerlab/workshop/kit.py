@@ -9,7 +9,10 @@ from listenerlab.stack.paths import CACHE, ROOT
 from listenerlab.workshop import archive
 
 # These only fetch or build other downloads, are large and in an image already, or serve the tests.
-_LEFT_OUT = ("go", "kubernetes-*", "maven", "node-linux", "nodejs", "test-*", "uv", "wheels")
+_LEFT_OUT = (
+    *("debezium", "go", "kubernetes-*", "maven", "node-linux", "nodejs", "postgresql"),
+    *("test-*", "uv", "wheels"),
+)
 
 
 def wheels() -> downloads.Download:
@@ -37,6 +40,7 @@ def save(found: engine.Engine, path: Path) -> None:
     folder = wheels().fetch()
     setup.set_up_the_clients(found)  # Set-up only warns if it cannot get them.
     setup.set_up_kubernetes(found)
+    setup.set_up_the_databases(found)
     for what_an_attendee_may_lack in (tools.COMPOSE, tools.JAVA):
         what_an_attendee_may_lack.fetch()
     with progress.step(f"Writing {path.name}"), engine.translated():
