@@ -29,6 +29,11 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.option("--schema", metavar="DDL", help="The events' columns.  [default: the book's]")
 @click.option("--key", metavar="COLUMN", help="Whose event it is.  [default: account]")
 @click.option("--sequence", metavar="COLUMN", help="Tells one key's events apart.  [default: seq]")
+@click.option(
+    "--time-unit",
+    metavar="s|ms|us|ns",
+    help="What a number in a TIMESTAMP column counts since 1970.  [default: s]",
+)
 @click.option("--lookup", metavar="FILE", help="A CSV or Parquet table to enrich events from.")
 @click.option("--join-on", metavar="COLUMN", help="The column to look up.  [default: the key]")
 @click.option("--sqlite", metavar="FILE", type=_PATH, help="Also load the events into SQLite.")
@@ -91,8 +96,11 @@ def command(
     )
     click.echo(f"This run: {counts}")
     if counts.dead and not (counts.written or counts.duplicates):
-        advice = "No record was usable. The column `reason` in the output says why: check --schema."
-        click.echo(advice, err=True)
+        click.echo(
+            "No record was usable. The output's columns `reason` and `detail` say why: check "
+            "--schema and --time-unit. To read those records again, give a new output folder.",
+            err=True,
+        )
     if signals:
         click.echo("Stopped. The same command carries on from here.", err=True)
         sys.exit(128 + signals[0])

@@ -12,9 +12,9 @@ from listenerlab.stack import packages
 # A clone installs PySpark only when a chapter gets this far, and the modules below import it.
 packages.ensure("spark")
 
-from listenerlab.spark.folder import committed_files
+from listenerlab.spark.folder import committed_files, read_rows
 from listenerlab.spark.pipeline import Pipeline
 from listenerlab.spark.session import start_spark
 from listenerlab.spark.sqlite import load
 
-__all__ = ["Pipeline", "committed_files", "load", "start_spark"]
+__all__ = ["Pipeline", "committed_files", "load", "read_rows", "start_spark"]

@@ -12,10 +12,12 @@ Nothing here deletes anything.
 import fcntl
 import json
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+import pyarrow.parquet
 
 from listenerlab.errors import BadInput, LabError
 from listenerlab.stack.atomic import write_atomically
@@ -34,6 +36,8 @@ _FIXED = {
 }
 _HARMLESS = {".lock", ".DS_Store", "lost+found"}
 _START_ANEW = "Nothing was changed. To start from the beginning, give a new output folder."
+
+_MAY_GROW = "You may add nullable fields, but the others must keep their names, types and order."
 
 
 class Folder:
@@ -100,8 +104,13 @@ class Folder:
             "Nothing was changed. Upgrade listenerlab.",
         )
 
-    def claim(self, facts: Mapping[str, object]) -> None:
-        """Record `facts`, or refuse if the folder has been started with others."""
+    def claim(
+        self, facts: Mapping[str, object], may_replace: Callable[[str], bool] = lambda _: False
+    ) -> None:
+        """Record `facts`, or refuse if the folder has been started with others.
+
+        `may_replace` is given the recorded schema, if that differs, and says if the new one will do.
+        """
         recorded = self.recorded() if self.manifest.exists() else {}
         begun, written, done = (
             max(_log(log), default=-1)
@@ -109,16 +118,15 @@ class Folder:
         )
         if max(begun, written, done) < 0:
             # Nothing has been read, so a first attempt with a wrong option binds nobody.
-            write_atomically(
-                self.manifest, json.dumps({"format": FORMAT, **facts}, indent=2) + "\n"
-            )
+            self._record(facts)
             return
         for name, called in _FIXED.items():
-            if recorded[name] != facts[name]:
+            is_schema = name == "schema"
+            if recorded[name] != facts[name] and not (is_schema and may_replace(recorded[name])):
                 raise BadInput(
                     f"The checkpoint in {self.path.name}/ belongs to {called} {recorded[name]!r}. "
                     f"This run has {facts[name]!r}.",
-                    _START_ANEW,
+                    f"{_MAY_GROW} {_START_ANEW}" if is_schema else _START_ANEW,
                 )
         # Spark would not notice. It would skip batches that it takes to be written already.
         if not done <= written <= begun <= done + 1:
@@ -127,6 +135,11 @@ class Folder:
                 f"{done + 1}. Part of one was removed or replaced.",
                 f"Restore both from the same moment. {_START_ANEW}",
             )
+        if recorded["schema"] != facts["schema"]:
+            self._record(facts)
+
+    def _record(self, facts: Mapping[str, object]) -> None:
+        write_atomically(self.manifest, json.dumps({"format": FORMAT, **facts}, indent=2) + "\n")
 
     def check_clock(self, horizon: int) -> None:
         """Refuse if new rows would be behind the watermark, where Spark drops them unseen."""
@@ -190,6 +203,15 @@ def committed_files(out: str | Path) -> list[Path]:
     folder = Folder(out)
     folder.recorded()
     return folder.committed()
+
+
+def read_rows(out: str | Path) -> pyarrow.Table:
+    """The rows of `committed_files`, with every column that any of them has.
+
+    Most readers take the first file's columns, and so miss a field that was added later.
+    """
+    tables = [pyarrow.parquet.ParquetFile(file).read() for file in committed_files(out)]
+    return pyarrow.concat_tables(tables or [pyarrow.table({})], promote_options="permissive")
 
 
 def _log(folder: Path) -> dict[int, Path]:

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 from pathlib import Path
 
 import pyarrow.parquet
@@ -13,11 +14,12 @@ from pyspark.sql.streaming.query import StreamingQuery
 
 from listenerlab.errors import BadInput, LabError
 from listenerlab.kafka.bootstrap import parse_bootstrap
-from listenerlab.spark import changes, client, columns, steps
+from listenerlab.spark import changes, client, columns, growth, steps
 from listenerlab.spark.failures import translated
 from listenerlab.spark.folder import Folder
 from listenerlab.spark.report import Batch, Counts, batch_of, counted
 from listenerlab.spark.session import CORES, start_spark
+from listenerlab.spark.values import TIME_UNITS
 
 _STATE = "spark.sql.streaming.stateStore"
 _SETTINGS = {
@@ -48,7 +50,8 @@ class Pipeline:
     Two events are the same if they agree in `key` and `sequence`. A copy is dropped if it is read
     within `horizon` seconds of the first. `lookup` is a CSV or Parquet file, joined on the column
     `join_on`, or else on `key`. `settings` are client settings, in librdkafka's or Java's spelling.
-    `timeout` is how many seconds a Kafka client waits for a broker.
+    `timeout` is how many seconds a Kafka client waits for a broker. A number in a TIMESTAMP column
+    counts `time_unit` since 1970, which is "s", "ms", "us" or "ns".
     """
 
     bootstrap: str
@@ -64,6 +67,7 @@ class Pipeline:
     horizon: int = 600
     batch_size: int = 2_000_000  # Spark scans all of its state after each batch.
     timeout: int = 30
+    time_unit: str = "s"
 
     def __post_init__(self) -> None:
         parse_bootstrap(self.bootstrap)
@@ -78,6 +82,11 @@ class Pipeline:
                     f"The {name.replace('_', ' ')} cannot be {value!r}.",
                     f"Give a whole number from 1 to {most:,}.",
                 )
+        if self.time_unit not in TIME_UNITS:
+            raise BadInput(
+                f"The time unit cannot be {self.time_unit!r}.",
+                f"Give one of: {', '.join(TIME_UNITS)}.",
+            )
         if self.join_on and not self.lookup:
             raise BadInput("There is a column to join on, but no lookup table.", "Name the table.")
 
@@ -151,23 +160,21 @@ class Pipeline:
         java = {k.removeprefix("kafka."): v for k, v in options.items() if k.startswith("kafka.")}
         facts = {
             **client.identify(spark, java, self.topic),
-            "schema": ", ".join(
-                f"{f.name} {f.dataType.simpleString()}{'' if f.nullable else ' not null'}"
-                for f in schema
-            ),
+            "schema": growth.described(schema),
             "key": self.key,
             "sequence": self.sequence,
             "join_on": join_on,
             "lookup_columns": join_on and sorted(f"{f.name} {f.type}" for f in table.schema),
         }
-        folder.claim(facts)
+        # Planned first, so that a schema which cannot be used is never recorded.
+        records = spark.readStream.format("kafka").options(**options).load()
+        rows = steps.parse(records, schema, self.key, self.sequence, self.time_unit)
+        rows = steps.drop_duplicates(rows, self.key, self.sequence, self.horizon)
+        folder.claim(facts, partial(growth.has_grown_from, schema))
         folder.check_clock(self.horizon)
         if not str(spark.sparkContext.master).startswith("local"):
             _check_executors(spark, folder)
 
-        records = spark.readStream.format("kafka").options(**options).load()
-        rows = steps.parse(records, schema, self.key, self.sequence)
-        rows = steps.drop_duplicates(rows, self.key, self.sequence, self.horizon)
         if join_on:
             # Spark reads the table again for each batch. This copy cannot change under it.
             pyarrow.parquet.write_table(

@@ -1,56 +1,71 @@
 """The pipeline's three steps. Each is DataFrame operations only, so no row passes through Python.
 
 They share one shape of row. A usable record has an `event` and no `reason`. A dead letter has a
-`reason`, and its `key` and `value` as they came.
+`reason`, and its `key` and `value` as they came. If a field did not fit, `detail` names it.
 """
 
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
-from pyspark.sql.types import StringType, StructField, StructType
+from pyspark.sql.types import AtomicType, StructType
 
-# Spark's defaults accept 'single quotes' and NaN, which are not JSON.
-_STRICT = {"allowSingleQuotes": "false", "allowNonNumericNumbers": "false"}
+from listenerlab.spark import tokens
+from listenerlab.spark.fields import Field
 
 
-def parse(records: DataFrame, schema: str | StructType, key: str, sequence: str) -> DataFrame:
+def parse(
+    records: DataFrame, schema: str | StructType, key: str, sequence: str, time_unit: str = "s"
+) -> DataFrame:
     """Turn each Kafka record into an event or a dead letter. No record is left out.
 
-    `key`, `sequence` and any column that the schema marks NOT NULL must have a value.
+    `key`, `sequence` and any column that the schema marks NOT NULL must have a value. A number in a
+    TIMESTAMP column counts `time_unit` since 1970: "s", "ms", "us" or "ns".
     """
-    fields = StructType.fromDDL(schema) if isinstance(schema, str) else schema
-    assert isinstance(fields, StructType)
-    required = [f.name for f in fields if f.name in (key, sequence) or not f.nullable]
-
-    # from_json stops at the end of the first value, and would accept `{...} junk`. Inside an
-    # object of ours the junk is an error, and no column of the reader's can clash with `corrupt`.
+    columns = StructType.fromDDL(schema) if isinstance(schema, str) else schema
+    assert isinstance(columns, StructType)
     text = F.col("value").cast("string")
-    wrapped = F.concat(F.lit('{"event":'), text, F.lit("}"))
-    outer = StructType([StructField("event", fields), StructField("corrupt", StringType())])
-    options = {**_STRICT, "columnNameOfCorruptRecord": "corrupt"}
-    parsed = records.withColumn("parsed", F.from_json(wrapped, outer, options))
+    values, faults, event, missing = {}, [], [], []
+    for number, column in enumerate(columns):
+        is_identity = column.name in (key, sequence)
+        field = Field(column.name, column.dataType, time_unit, exact=is_identity)
+        token, value = F.col(f"token{number}"), F.col(f"value{number}")
+        values[f"value{number}"] = field.value(token)
+        faults.append(field.fault(token, value))
+        event.append(value.alias(column.name))
+        if is_identity or not column.nullable:
+            missing.append(F.when(token.isNull(), f"missing {column.name}"))
 
-    event = F.col("parsed.event")
+    # Each step is a column of its own, so that Spark works it out once.
+    rows = tokens.cut(records, text, columns).withColumns(values)
+    rows = rows.withColumn("fault", F.coalesce(*faults))
     reason = (
         F.when(F.col("value").isNull(), "tombstone")
-        .when(~F.is_valid_utf8(text), "bad UTF-8")
-        .when(
-            F.col("parsed.corrupt").isNotNull() | event.isNull(),
-            # Only the few records that failed are parsed a second time.
-            F.when(F.try_parse_json(wrapped).isNull(), "bad JSON").otherwise("wrong type"),
-        )
+        .when(~tokens.is_unicode(text), "bad UTF-8")
+        # Only the few records that failed are parsed a second time.
+        .when(~F.col("whole"), F.when(tokens.is_json(text), "wrong type").otherwise("bad JSON"))
+        .when(F.col("fault").isNotNull(), "wrong type")
+        .otherwise(F.coalesce(*missing))
     )
-    for name in required:
-        reason = reason.when(event.getField(name).isNull(), f"missing {name}")
-
+    detail = F.when(F.col("whole"), F.col("fault")).otherwise(_misshapen(text, columns))
     dead = F.col("reason").isNotNull()
-    return parsed.withColumn("reason", reason).select(
-        F.when(~dead, event).alias("event"),
+    return rows.withColumn("reason", reason).select(
+        F.when(~dead, F.struct(*event)).alias("event"),
         "reason",
         F.when(dead, F.col("key")).alias("key"),
         F.when(dead, F.col("value")).alias("value"),
         "partition",
         "offset",
+        F.when(F.col("reason") == "wrong type", detail).alias("detail"),
     )
+
+
+def _misshapen(text: Column, columns: StructType) -> Column:
+    """Where sound JSON has no object or array, though the schema has one."""
+    found = F.when(~F.ltrim(text, F.lit(" \t\r\n")).startswith("{"), "the value is not an object")
+    for column in columns:
+        if not isinstance(column.dataType, AtomicType):
+            said = f"{column.name} does not have the shape {column.dataType.simpleString()}"
+            found = found.when(~tokens.has_shape(text, StructType([column])), said)
+    return found
 
 
 def drop_duplicates(rows: DataFrame, key: str, sequence: str, horizon: int) -> DataFrame:
