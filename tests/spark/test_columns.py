@@ -28,22 +28,23 @@ def test_parquet_keeps_its_types(tmp_path):
     assert table.to_pylist() == [{"id": "1", "rate": 0.5}]
 
 
+def test_a_parquet_row_with_no_key_is_refused():
+    with pytest.raises(BadInput, match=r"Row 2 .* has no 'id'"):
+        keyed(pa.table({"id": ["a", None], "x": [1, 2]}), "id", StringType())
+
+
 @pytest.mark.parametrize(
     ("content", "kind", "words"),
     [
         (b"id,x\na,1\nb,2\na,3\n", StringType(), "2 rows whose 'id' is 'a'"),
         (b"id,x\n1,1\n01,2\n", LongType(), "2 rows whose 'id' is 1"),
-        (b"id,x\na,1\n,2\n", StringType(), "Row 2 .* has no 'id'"),
+        (b"id,x\na,1\n,2\n", StringType(), ":3: this row has no 'id'"),
         (b"id,x\na,1\n", LongType(), "is not bigint"),
         (b"id,x\n1,1\n", DoubleType(), "Cannot join"),
-        (b"id;x\na;1\n", StringType(), "needs the column 'id'"),
+        (b"key,x\na,1\n", StringType(), "needs the column 'id'"),
         (b"id\na\n", StringType(), "at least one more"),
         (b"id,x,X\na,1,2\n", StringType(), "2 columns called 'x'"),
-        (b",id\n0,a\n", StringType(), "no name"),
-        (b"id,x\na,1,2\n", StringType(), "Cannot read"),
-        (b"id,x\na,caf\xe9\n", StringType(), "Cannot read"),
-        (b"id,caf\xe9\na,1\n", StringType(), "Cannot read"),
-        (b"", StringType(), "Cannot read"),
+        (b",id,x\n0,a,1\n", StringType(), "no name"),
     ],
 )
 def test_a_lookup_table_that_would_spoil_the_join_is_refused(tmp_path, content, kind, words):

@@ -6,12 +6,11 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
-import pyarrow.parquet
 from pyspark.errors import PySparkException
 from pyspark.sql.types import AtomicType, DataType, IntegralType, StringType, StructType
 
 from listenerlab.errors import BadInput
+from listenerlab.spark.lookup import read_table
 
 _SCHEMA_FORM = (
     'Write it as in SQL: "customer STRING, seq BIGINT, total DECIMAL(9,2)". '
@@ -45,24 +44,8 @@ def checked_schema(ddl: str, named: Mapping[str, str]) -> StructType:
 
 def read_lookup(path: Path, join_on: str) -> pa.Table:
     """A CSV or Parquet file. A CSV's values stay text, so that 007 does not become 7."""
-    try:
-        if path.is_dir() or path.suffix.lower() == ".parquet":
-            table = pyarrow.parquet.read_table(path)
-        else:
-            lines = pyarrow.csv.ParseOptions(newlines_in_values=True)
-            with pyarrow.csv.open_csv(path, parse_options=lines) as head:
-                text = dict.fromkeys(head.schema.names, pa.string())
-            options = pyarrow.csv.ConvertOptions(
-                column_types=text, strings_can_be_null=True, null_values=[""]
-            )
-            table = pyarrow.csv.read_csv(path, parse_options=lines, convert_options=options)
-        names = table.column_names
-    except (OSError, ValueError, pa.ArrowException) as error:
-        said = str(error).splitlines()[0][:200] if path.exists() else "there is no such file"
-        raise BadInput(
-            f"Cannot read the lookup table {path}: {said}.",
-            "Give a UTF-8 CSV file with commas and a header line, or a .parquet file.",
-        ) from None
+    table = read_table(path, join_on)
+    names = table.column_names
     _check_distinct(names, str(path))
     if join_on not in names or len(names) < 2:
         raise BadInput(
