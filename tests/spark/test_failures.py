@@ -1,7 +1,7 @@
 import pytest
 from py4j.protocol import Py4JError
 
-from listenerlab import LabError
+from listenerlab import BadInput, LabError
 from listenerlab.spark.failures import explain, translated
 
 TIMEOUT = "org.apache.kafka.common.errors.TimeoutException: Timeout of 5000ms expired"
@@ -35,3 +35,18 @@ def test_no_secret_gets_out(settings, said):
     with pytest.raises(LabError) as raised, translated(settings):
         raise Py4JError(f"java.lang.IllegalArgumentException: {said}")
     assert "hunter2" not in str(raised.value) and raised.value.__suppress_context__
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        OSError(28, "No space left on device"),
+        BadInput("Cannot use out as the output folder: Disk quota exceeded.", "Give another."),
+        Py4JError("org.rocksdb.RocksDBException: While appending: No space left on device"),
+    ],
+)
+def test_a_full_disk_is_named_whoever_reports_it(error, tmp_path):
+    with pytest.raises(LabError, match=r"^A disk is full") as raised, translated({}, tmp_path):
+        raise error
+    assert f"Make room for {tmp_path}" in raised.value.remedy
+    assert not isinstance(raised.value, BadInput)

@@ -1,13 +1,16 @@
 """Spark's errors, cut down to the line that matters, with a next step and with no secrets."""
 
+import os
 import re
-from collections.abc import Iterator, Mapping
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from py4j.protocol import Py4JError
 from pyspark.errors import AnalysisException, PySparkException
 
-from listenerlab.errors import BadInput, LabError
+from listenerlab.errors import BadInput, LabError, full_disk
 
 _EXCEPTION = re.compile(r"(?:^|: )(?:[a-z][\w$]*\.)+(\w*(?:Exception|Error)\b.*)", re.M)
 _EXECUTOR = re.compile(r"Lost task .*?\((\S+) executor (?!driver)\w+\)")
@@ -20,9 +23,17 @@ _REMEDIES = {
         "removed them. To go on without them, give a new output folder."
     ),
     r"OutOfMemoryError": f"Lower the batch size, or give Spark more memory. {_RESUME}",
-    r"No space left": f"Free some disk space. {_RESUME}",
+    r"Failed to load SSL keystore": (
+        "Check the store's path and passwords. A JKS file must be at that path on every machine."
+    ),
     r"AuthorizationException": "Allow this user to describe and read the topic.",
 }
+# How a full disk shows when a library cannot be unpacked, or a log, a folder or a journal made.
+_VAGUE = re.compile(
+    "UnsatisfiedLinkError|did not start|Failed to create|[Mm]kdirs?|No usable temporary"
+    "|disk I/O error|unable to open database"
+)
+_NEARLY_FULL = 2**20
 
 
 def root_cause(message: str) -> str:
@@ -31,6 +42,40 @@ def root_cause(message: str) -> str:
     while inner := _EXCEPTION.findall(found[-1]):
         found = inner
     return str(found[-1])
+
+
+def no_room(said: str, places: Sequence[Path], then: str) -> LabError | None:
+    """The error to raise if a write to one of `places` failed, as `said`, for lack of room."""
+    full = [place for place in places if _is_full(place)]
+    if not (full_disk(said) or "disk is full" in said or (full and _VAGUE.search(said))):
+        return None
+    if executor := _EXECUTOR.search(said):
+        return LabError(
+            f"A disk is full for the executor on {executor[1]}: {root_cause(said)}",
+            f"Make room there, in the output folder and in Spark's own. {then}",
+        )
+    # What failed to be written may be gone again, so the disk need not be full any more.
+    where = " or ".join(map(str, full or places))
+    elsewhere = " (TMPDIR moves Spark's temporary files)" if temporary() in (full or places) else ""
+    return LabError(
+        f"A disk is full: {root_cause(said)}",
+        f"Make room for {where}{elsewhere}. `df -h` and `df -i` show what is left. {then}",
+    )
+
+
+def temporary() -> Path:
+    try:
+        return Path(tempfile.gettempdir())
+    except OSError:  # It finds none if it cannot write a few bytes anywhere.
+        return Path(os.environ.get("TMPDIR", "/tmp"))
+
+
+def _is_full(place: Path) -> bool:
+    try:
+        disk = os.statvfs(next(x for x in (place, *place.absolute().parents) if x.exists()))
+    except OSError:
+        return False
+    return disk.f_bavail * disk.f_frsize < _NEARLY_FULL or disk.f_favail == 0 < disk.f_files
 
 
 def explain(message: str) -> LabError:
@@ -49,27 +94,37 @@ def explain(message: str) -> LabError:
 
 
 @contextmanager
-def translated(settings: Mapping[str, str]) -> Iterator[None]:
-    """Let only LabErrors out, and none that repeats a secret from `settings`."""
+def translated(settings: Mapping[str, str], out: str | Path | None = None) -> Iterator[None]:
+    """Let only LabErrors out, and none that repeats a secret from `settings`.
+
+    `out` is the output folder, which is named if its disk is full.
+    """
     try:
         yield
-    except LabError as error:
-        failure = error
-    except AnalysisException as error:
-        failure = BadInput(
+    except (LabError, PySparkException, Py4JError, EOFError, OSError) as error:
+        failure = _for_the_reader(error, out)
+        kind = BadInput if isinstance(failure, BadInput) else LabError
+        raise kind(_without_secrets(failure.cause, settings), failure.remedy) from None
+
+
+def _for_the_reader(error: Exception, out: str | Path | None) -> LabError:
+    if isinstance(error, LabError) and error.cause.startswith("A disk is full"):
+        return error
+    said = error.cause if isinstance(error, LabError) else str(error)
+    if full := no_room(said, [Path(out or "the output folder").expanduser(), temporary()], _RESUME):
+        return full
+    if isinstance(error, LabError):
+        return error
+    if isinstance(error, AnalysisException):
+        return BadInput(
             f"Spark cannot use these columns: {str(error).strip().splitlines()[0]}",
             "Check the types in the schema and in the lookup table. For text, write STRING.",
         )
-    except (PySparkException, Py4JError) as error:
-        failure = explain(str(error))
-    except (ConnectionError, EOFError):
-        failure = LabError("Spark's Java process has ended, perhaps for lack of memory.", _RESUME)
-    except OSError as error:
-        failure = LabError(f"Cannot write the output: {error}", f"Correct that. {_RESUME}")
-    else:
-        return
-    kind = BadInput if isinstance(failure, BadInput) else LabError
-    raise kind(_without_secrets(failure.cause, settings), failure.remedy) from None
+    if isinstance(error, PySparkException | Py4JError):
+        return explain(said)
+    if isinstance(error, ConnectionError | EOFError):
+        return LabError("Spark's Java process has ended, perhaps for lack of memory.", _RESUME)
+    return LabError(f"Cannot write the output: {error}", f"Correct that. {_RESUME}")
 
 
 def _without_secrets(text: str, settings: Mapping[str, str]) -> str:

@@ -1,14 +1,13 @@
 """A SparkSession that can read Kafka, keeps quiet, and leaves nothing in the current folder."""
 
-import atexit
 import os
-import shutil
 import signal
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import pyspark
 from py4j.protocol import Py4JError
@@ -18,11 +17,14 @@ from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
 from listenerlab.errors import LabError
-from listenerlab.spark.failures import root_cause
+from listenerlab.spark.failures import no_room, root_cause, temporary
+from listenerlab.spark.scratch import Scratch
 from listenerlab.stack import java
 
 CORES = os.cpu_count() or 1
 
+_AGAIN = "Then run it again."
+_JAVA_OPTIONS = "spark.driver.extraJavaOptions"
 _DEFAULTS = {
     "spark.app.name": "listenerlab",
     "spark.driver.memory": "2g",
@@ -62,7 +64,7 @@ def start_spark(
                 _launch(settings, verbose)
             spark = SparkSession.builder.config(map=dict(settings)).getOrCreate()
     except (Py4JError, PySparkException) as error:
-        raise LabError(
+        raise no_room(str(error), [temporary()], _AGAIN) or LabError(
             f"Spark did not start: {root_cause(str(error))}",
             "Check the master's address, such as local[*] or spark://HOST:7077. "
             f"A cluster must run Spark {pyspark.__version__}.",
@@ -82,27 +84,45 @@ def _connector() -> list[Path]:
 def _launch(settings: Mapping[str, str], verbose: bool) -> None:
     """Start the JVM ourselves: the builder has no way to redirect what it prints."""
     os.environ["JAVA_HOME"] = str(java.ensure().home)
-    scratch = Path(tempfile.mkdtemp(prefix="listenerlab-spark-"))
-    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-    conf = SparkConf(loadDefaults=False).set("spark.sql.warehouse.dir", str(scratch / "warehouse"))
-    conf.set("spark.driver.extraJavaOptions", f'-Djava.io.tmpdir="{scratch}"')
-    conf.setAll(list(settings.items()))
     if settings["spark.master"].startswith("local"):
         # Or Spark looks up this machine's own name, which a laptop often cannot.
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-    log = scratch / "spark.log"
+    try:
+        gateway = _gateway(settings, Scratch(), verbose)
+    except OSError as error:
+        raise no_room(str(error), [temporary()], _AGAIN) or LabError(
+            f"Spark's Java process did not start: {error}",
+            "Check that TMPDIR names a folder that you can write to.",
+        ) from None
+    SparkContext._ensure_initialized(gateway=gateway)
+
+
+def _gateway(settings: Mapping[str, str], scratch: Scratch, verbose: bool) -> Any:
+    conf = SparkConf(loadDefaults=False)
+    conf.set("spark.sql.warehouse.dir", str(scratch.path / "warehouse"))
+    conf.setAll(list(settings.items()))
+    conf.set(_JAVA_OPTIONS, f'-Djava.io.tmpdir="{scratch.path}" {settings.get(_JAVA_OPTIONS, "")}')
+    log = scratch.path / "spark.log"
+    # PySpark makes a folder of its own while Java starts, which a signal would leave behind.
+    usual, tempfile.tempdir = tempfile.tempdir, str(scratch.path)
     try:
         with log.open("wb") as file:
             streams = {} if verbose else {"stdout": file, "stderr": file}
-            gateway = launch_gateway(conf, streams)  # type: ignore[no-untyped-call]
+            options = {**streams, "pass_fds": scratch.held}
+            return launch_gateway(conf, options)  # type: ignore[no-untyped-call]
     except PySparkException:
-        said = [x for x in log.read_text(errors="replace").splitlines() if x[:1].strip()]
-        raise LabError(
-            "\n".join(["Spark's Java process did not start.", *said[-3:]]),
+        said = log.read_text(errors="replace")
+        last = [line for line in said.splitlines() if line[:1].strip()][-3:]
+        cause = "\n".join(["Spark's Java process did not start.", *last])
+        full = no_room(f"{cause}\n{said}", [scratch.path.parent], _AGAIN)
+        scratch.release()
+        raise full or LabError(
+            cause,
             f"It ran the Java in {os.environ['JAVA_HOME']}; JAVA_HOME chooses another. A master is "
             "written local[*] or spark://HOST:7077.",
         ) from None
-    SparkContext._ensure_initialized(gateway=gateway)
+    finally:
+        tempfile.tempdir = usual
 
 
 @contextmanager
