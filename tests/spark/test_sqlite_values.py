@@ -29,6 +29,8 @@ VALUES = {
     "named_struct('d', CAST(0 AS DECIMAL(20,10)), 'b', true)": '{"d": "0.0000000000", "b": true}',
     "array(TIMESTAMP'0001-01-01 00:00:00Z')": '["0001-01-01 00:00:00+00:00"]',
     "map(DATE'9999-12-31', 1)": '[["9999-12-31", 1]]',
+    """parse_json('{"a":[1,"b",null],"c":{"d":2.5}}')""": '{"a":[1,"b",null],"c":{"d":2.5}}',
+    "array(parse_json('[1]'))": '["[1]"]',
 }
 
 
@@ -64,6 +66,14 @@ def test_each_type_keeps_its_value(write, folder, db, tmp_path):
         dict(zip(VALUES, db.execute("SELECT * FROM payments").fetchone()[2:], strict=True))
         == VALUES
     )
+
+
+def test_variants_of_many_shapes_become_json(write, folder, db, tmp_path):
+    sent = [{"a": n, "b": ["x"]} for n in range(20)] + [{"a": "one", "rare": None}, {}, 7, None]
+    texts = ", ".join(f"'{json.dumps(value)}'" for value in sent)
+    write(len(sent), f"parse_json(array({texts})[id]) AS v")
+    load(folder.path, tmp_path / "b.db")
+    assert [json.loads(v) for (v,) in db.execute("SELECT v FROM payments")] == sent
 
 
 def test_a_row_with_an_impossible_value_is_left_out_and_listed(write, folder, db, tmp_path, capsys):

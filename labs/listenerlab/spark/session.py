@@ -87,6 +87,9 @@ def _launch(settings: Mapping[str, str], verbose: bool) -> None:
     if settings["spark.master"].startswith("local"):
         # Or Spark looks up this machine's own name, which a laptop often cannot.
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+    # Java would fail to write down its port, and PySpark would wait for that for ever.
+    if full := no_room("Spark did not start.", [temporary()], _AGAIN):
+        raise full
     try:
         gateway = _gateway(settings, Scratch(), verbose)
     except OSError as error:

@@ -18,6 +18,7 @@ from listenerlab.spark.failures import no_room
 from listenerlab.spark.folder import Folder
 from listenerlab.spark.sqlite_names import LEDGER, LEFT_OUT, Field, quoted
 from listenerlab.spark.sqlite_values import Unfit, stored
+from listenerlab.spark.variants import decoded
 
 
 class _Pair(NamedTuple):
@@ -116,9 +117,15 @@ def _batches(files: Sequence[Path]) -> Iterator[list[Path]]:
 
 def _events(files: Sequence[Path]) -> pa.Table:
     """A batch's good rows. Spark's shuffle mixed them, so they are put back."""
-    rows = pa.concat_tables(pq.read_table(file) for file in files)
+    rows = pa.concat_tables(map(_read, files))
     rows = rows.filter(pc.is_null(rows["reason"]))
     return rows.sort_by([("partition", "ascending"), ("offset", "ascending")])
+
+
+def _read(file: Path) -> pa.Table:
+    rows = pq.read_table(file)
+    chunks = [decoded(chunk) for chunk in rows["event"].chunks]
+    return rows.set_column(rows.column_names.index("event"), "event", pa.chunked_array(chunks))
 
 
 def _insert(

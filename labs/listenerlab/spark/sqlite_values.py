@@ -11,6 +11,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from listenerlab.spark import variants
+
 _EPOCH = date(1970, 1, 1)
 _FIRST_DAY, _LAST_DAY = (date.min - _EPOCH).days, (date.max - _EPOCH).days
 _DAY = 86_400_000_000  # in microseconds
@@ -91,6 +93,8 @@ def _plain(kind: pa.DataType) -> Callable[[Any], Any]:
 
 
 def _not_null(kind: pa.DataType) -> Callable[[Any], Any]:
+    if variants.is_variant(kind):
+        return variants.as_text
     if pa.types.is_struct(kind):
         fields = {field.name: _plain(field.type) for field in kind}
         return lambda struct: {name: fields[name](x) for name, x in struct.items()}
