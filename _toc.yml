@@ -32,6 +32,7 @@ parts:
       - file: book/12-pyspark-consumer
       - file: book/13-pipeline
       - file: book/14-spark-cluster
+      - file: book/15-two-databases
   - caption: Practice
     chapters:
       - file: book/playground

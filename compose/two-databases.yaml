@@ -60,9 +60,11 @@ x-spark: &spark
     SPARK_CONF_DIR: /etc/spark
     SPARK_DAEMON_MEMORY: 256m
     # For a lab's short jobs: start quickly, at some cost in top speed, and take the jars on trust.
+    # Like Connect below, remember no broker's IP address.
     JAVA_TOOL_OPTIONS: >-
       -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
       -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote
+      -Dsun.net.inetaddr.ttl=0 -Dsun.net.inetaddr.negative.ttl=0
   configs:
     - {source: spark-defaults, target: /etc/spark/spark-defaults.conf}
     - {source: spark-logging, target: /etc/spark/log4j2.properties}
@@ -160,12 +162,21 @@ services:
   connect:
     image: listenerlab:databases
     hostname: connect
-    command: connect-distributed.sh /etc/connect.properties
+    # A worker that cannot reach Kafka within a minute of its start exits, so it lets Kafka go first.
+    command:
+      - sh
+      - -c
+      - >-
+        for _ in $$(seq 360); do nc -z kafka1 9092 || nc -z kafka2 9092 && break; sleep 0.5; done;
+        exec connect-distributed.sh /etc/connect.properties
     networks: [source]
     volumes: [trust:/trust:ro]
     environment:
       DB_PASSWORD: ${DB_PASSWORD:-only-for-the-lab}
       KAFKA_HEAP_OPTS: -Xms128m -Xmx384m
+      # Brokers that are replaced together can swap IP addresses. A client that remembered the old
+      # ones would meet the wrong certificate, and Connect exits when that happens.
+      KAFKA_OPTS: -Dsun.net.inetaddr.ttl=0 -Dsun.net.inetaddr.negative.ttl=0
     configs:
       - {source: connect, target: /etc/connect.properties}
     depends_on: [kafka1, kafka2, kafka3]

@@ -2,7 +2,7 @@
 
 import json
 
-from listenerlab.lessons.databases import FILES, TLS, copy, wait_for_row
+from listenerlab.lessons.databases import FILES, TLS, copy
 
 # Each is the name of a connector, its slot, its topic's prefix, and a database in B.
 PARTITIONS = {"by_key": 4, "in_order": 1}
@@ -20,41 +20,34 @@ def wait_for_database(stack, place):
 
 
 def prepare(stack):
-    """A's table, both databases in B, and both connectors with their topics."""
+    """A's table, and a database in B for each order."""
     for place in ("db-a", "db-b"):
         wait_for_database(stack, place)
     psql(stack, "db-a", (FILES / "a.sql").read_text())
     copy(stack, "load.sql", "db-a")
     copy(stack, "replicate.py", "driver")
-    for name, partitions in PARTITIONS.items():
+    for name in PARTITIONS:
         stack.run("db-b", f"createdb {name}").check()
         psql(stack, "db-b", (FILES / "b.sql").read_text(), name)
-        own = {"slot.name": name, "topic.prefix": name}
-        own["topic.creation.default.partitions"] = partitions
-        settings = json.dumps(json.loads((FILES / "connector.json").read_text()) | own)
-        put = [
-            "curl",
-            "-sSf",
-            "-XPUT",
-            "--json",
-            settings,
-            f"connect:8083/connectors/{name}/config",
-        ]
-        stack.wait_until("Connect", lambda put=put: stack.run("connect", put).ok, 180)
-    for name in PARTITIONS:
-        first = f"{KCAT} -C -t {name}.public.payments -c 1 -e"
-        stack.wait_until(name, lambda first=first: stack.run("driver", first).stdout, 180)
 
 
-def submit(stack, name, script="/replicate.py", database=None):
-    database, cores = database or name, min(PARTITIONS[name], 2)
+def add_connector(stack, name):
+    """Returns once its snapshot has begun to fill its topic."""
+    own = {"slot.name": name, "topic.prefix": name}
+    own["topic.creation.default.partitions"] = PARTITIONS[name]
+    settings = json.dumps(json.loads((FILES / "connector.json").read_text()) | own)
+    put = ["curl", "-sSf", "-XPUT", "--json", settings, f"connect:8083/connectors/{name}/config"]
+    stack.wait_until("Connect", lambda: stack.run("connect", put).ok, 180)
+    first = f"{KCAT} -C -t {name}.public.payments -c 1 -e"
+    stack.wait_until(f"the topic of {name}", lambda: stack.run("driver", first).stdout, 180)
+
+
+def submit(stack, name, script="/replicate.py"):
+    """With one partition a second executor would be idle, so that job gets one."""
     return stack.spawn(
         "driver",
-        f"spark-submit --master spark://master:7077 --total-executor-cores {cores}"
+        "spark-submit --master spark://master:7077"
+        f" --total-executor-cores {min(PARTITIONS[name], 2)}"
         f" {script} {BOOTSTRAP} /trust/ca.pem {name}.public.payments"
-        f" jdbc:postgresql://db-b/{database} /checkpoints/{database}",
+        f" jdbc:postgresql://db-b/{name} /checkpoints{script}/{name}",
     )
-
-
-def wait_for_snapshot(stack, name):
-    wait_for_row(stack, name, "(SELECT count(*) FROM payments) >= 3", timeout=240)

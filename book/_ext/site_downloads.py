@@ -1,4 +1,4 @@
-"""Each chapter offers its notebook, without outputs, and its Compose files or manifests."""
+"""Each chapter offers its notebook, without outputs, and the files that it runs."""
 
 import json
 from html import escape
@@ -11,6 +11,7 @@ from sphinx.util.osutil import relative_uri
 from listenerlab.book import (
     chapters,
     compose_downloads,
+    job_downloads,
     manifest_downloads,
     notebook_downloads,
     repository,
@@ -64,6 +65,7 @@ def _links(page: str, notebook: Path) -> str:
     files = [f"compose/{offered[s].name}" for s in stacks if s in offered]
     manifests = manifest_downloads.of_a_chapter(notebook)
     files += [f"kubernetes/{name}" for name in manifests]
+    files += [f"databases/{n}" for n in job_downloads.of_a_chapter(notebook)]
     links = " ".join(link(page, file) for file in [notebook.name, *files])
     html = f'<p class="lab-downloads"><strong>Download:</strong> {links}</p>'
     front = relative_uri(f"{page}.html", "book/index.html")
@@ -82,6 +84,8 @@ def write_files(app: Sphinx, error: Exception | None) -> None:
             place(app, f"compose/{name}").write_text(text, encoding="utf-8")
         for name, text in manifest_downloads.offered().items():
             place(app, f"kubernetes/{name}").write_text(text, encoding="utf-8")
+        for name, text in job_downloads.offered().items():
+            place(app, f"databases/{name}").write_text(text, encoding="utf-8")
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

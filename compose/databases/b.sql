@@ -14,6 +14,7 @@ CREATE TABLE payments (
 CREATE TABLE history (
     id bigint, lsn bigint, op text, amount numeric, committed_at timestamptz,
     arrival bigint GENERATED ALWAYS AS IDENTITY UNIQUE,
+    begun_at timestamptz DEFAULT now(),
     sent_by inet DEFAULT inet_client_addr(),
     PRIMARY KEY (id, lsn, op)
 );

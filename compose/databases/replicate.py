@@ -72,6 +72,8 @@ def main(bootstrap: str, ca: str, topic: str, url: str, checkpoint: str) -> None
         .option("kafka.ssl.truststore.type", "PEM")
         # The certificate itself, so that the executors need no file.
         .option("kafka.ssl.truststore.certificates", Path(ca).read_text())
+        # If no known broker answers, go back to the bootstrap addresses.
+        .option("kafka.metadata.recovery.strategy", "rebootstrap")
         .option("subscribe", topic)
         .option("startingOffsets", "earliest")
         .option("maxOffsetsPerTrigger", 100_000)

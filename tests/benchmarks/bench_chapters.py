@@ -10,8 +10,9 @@ from harness import Figure, lab_mebibytes
 from listenerlab.book import chapters
 from listenerlab.stack import engine
 
-# Seconds and GiB. Two chapters run more than the others do.
-USUAL, TARGETS = (120, 3), {"11e-kubernetes": (240, 2), "14-spark-cluster": (120, 5)}
+# Seconds and GiB. Three chapters run more than the others do.
+USUAL = (120, 3)
+TARGETS = {"11e-kubernetes": (240, 2), "14-spark-cluster": (120, 5), "15-two-databases": (240, 5)}
 
 
 def measure(path):

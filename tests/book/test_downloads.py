@@ -1,13 +1,14 @@
 """What the site offers to download, as far as that can be told without starting it."""
 
 import re
+import sys
 from base64 import b64decode
 
 import nbformat
 import pytest
 import yaml
 
-from listenerlab.book import chapters, compose_downloads
+from listenerlab.book import chapters, compose_downloads, job_downloads
 from listenerlab.book.notebook_downloads import standalone
 from listenerlab.stack.paths import COMPOSE
 
@@ -88,6 +89,14 @@ def test_a_new_stack_is_offered_unless_it_needs_something_of_ours(needs, tmp_pat
     (tmp_path / "needy.yaml").write_text(needs)
     (tmp_path / "plain.yaml").write_text("services: {a: {image: x, volumes: ['data:/data']}}")
     assert list(compose_downloads.offered(tmp_path)) == ["plain"]
+
+
+def test_the_job_is_short_and_needs_only_pyspark_and_its_chapter_offers_every_file():
+    files = job_downloads.offered()
+    imported = re.findall(r"^\s*(?:from|import) (\w+)", files["replicate.py"], re.M)
+    assert set(imported) - sys.stdlib_module_names == {"pyspark"}
+    assert len(files["replicate.py"].splitlines()) <= 90
+    assert [name for path in CHAPTERS for name in job_downloads.of_a_chapter(path)] == list(files)
 
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)

@@ -32,6 +32,10 @@ _PYTHON = (
     "jupyterlab",
     "jupyter-book",
 )
+_DATABASES = {
+    "PostgreSQL": "postgres --version | cut -d ' ' -f 3",
+    "Debezium": "ls /opt/connectors/debezium | sed -n 's/debezium-api-\\(.*\\).jar/\\1/p'",
+}
 _KAFKA = "kafka-topics.sh --version"
 
 
@@ -50,7 +54,7 @@ def containers(engine: Engine) -> Rows:
     said = _ask(engine, image.DEFAULT, _KAFKA, "cat /etc/debian_version", *packages)
     [older] = _ask(engine, f"kafka-{jars.ZOOKEEPER_KAFKA_VERSION}", _KAFKA)
     names = ("Apache Kafka", "Apache Kafka, with ZooKeeper", "Debian", *_DEBIAN)
-    return dict(zip(names, (said[0], older, *said[1:]), strict=True))
+    return dict(zip(names, (said[0], older, *said[1:]), strict=True)) | _databases(engine)
 
 
 def python() -> Rows:
@@ -65,6 +69,12 @@ def python() -> Rows:
 def table(rows: Rows) -> str:
     cells = (f"<tr><td>{escape(k)}</td><td>{escape(v)}</td></tr>" for k, v in rows.items())
     return f'<table class="listenerlab lab-versions">{"".join(cells)}</table>'
+
+
+def _databases(engine: Engine) -> Rows:
+    if not image.is_built(engine, image.DATABASES):  # This page is no reason to download them.
+        return dict.fromkeys(_DATABASES, "not prepared yet")
+    return dict(zip(_DATABASES, _ask(engine, image.DATABASES, *_DATABASES.values()), strict=True))
 
 
 def _installed(name: str) -> str:

@@ -24,6 +24,20 @@ class Change(NamedTuple):
     amount: str
 
 
+class Write(NamedTuple):
+    """One transaction in B, which is one task in Spark. Times are seconds since 1970."""
+
+    sender: str
+    begun: float
+    ended: float
+    oldest: float
+    """When A committed the oldest of its changes."""
+
+    @property
+    def lag(self) -> float:
+        return self.ended - self.oldest
+
+
 @dataclass(frozen=True)
 class Comparison:
     """A change is out of order if B applied it after one that A committed later."""
@@ -70,20 +84,32 @@ class Witness:
         slot = f"pg_create_logical_replication_slot('{self._slot}', 'test_decoding')"
         rows(stack, "db-a", f"SELECT * FROM {slot}")
         last = value(stack, "db-b", "SELECT coalesce(max(arrival), 0) FROM history", database)
-        self.history = f"history WHERE arrival > {last}"
-        """SQL for the part of B's history that has come since."""
+        self._history = f"history WHERE arrival > {last}"
 
     def committed(self) -> list[Change]:
         query = f"SELECT data FROM pg_logical_slot_peek_changes('{self._slot}', NULL, NULL)"
         return [c for row in rows(self._stack, "db-a", query) for c in _changes(row["data"])]
 
     def applied(self) -> list[Change]:
-        query = f"SELECT op, id, amount::text FROM {self.history} ORDER BY arrival"
+        query = f"SELECT op, id, amount::text FROM {self._history} ORDER BY arrival"
         return [Change(**row) for row in rows(self._stack, "db-b", query, self._database)]
+
+    def counts(self) -> tuple[int, int]:
+        """How many changes A has committed, and how many B has applied."""
+        in_b = value(self._stack, "db-b", f"SELECT count(*) FROM {self._history}", self._database)
+        return len(self.committed()), in_b
+
+    def writes(self) -> list[Write]:
+        query = f"""
+            SELECT host(sent_by) AS sender, extract(epoch FROM begun_at) AS begun,
+                extract(epoch FROM pg_xact_commit_timestamp(xmin)) AS ended,
+                extract(epoch FROM min(committed_at)) AS oldest
+            FROM {self._history} GROUP BY 1, 2, 3 ORDER BY 3"""
+        return [Write(**row) for row in rows(self._stack, "db-b", query, self._database)]
 
     def catch_up(self, timeout: float = 180) -> None:
         """Return once B has applied as many changes as A has committed by now."""
-        wanted, query = len(self.committed()), f"SELECT count(*) FROM {self.history}"
+        wanted, query = len(self.committed()), f"SELECT count(*) FROM {self._history}"
         self._stack.wait_until(
             f"{wanted} changes in B",
             lambda: value(self._stack, "db-b", query, self._database) >= wanted,
