@@ -1,5 +1,6 @@
 import pytest
 from py4j.protocol import Py4JError
+from pyspark.errors.exceptions.captured import StreamingQueryException
 
 from listenerlab import BadInput, LabError
 from listenerlab.spark.failures import explain, translated
@@ -50,3 +51,10 @@ def test_a_full_disk_is_named_whoever_reports_it(error, tmp_path):
         raise error
     assert f"Make room for {tmp_path}" in raised.value.remedy
     assert not isinstance(raised.value, BadInput)
+
+
+@pytest.mark.usefixtures("spark")
+def test_a_full_disk_is_found_in_javas_trace():
+    trace = "Caused by: java.io.IOException: No space left on device\n\tat a.B.c(B.java)"
+    with pytest.raises(LabError, match=r"^A disk is full: IOException"), translated({}):
+        raise StreamingQueryException("[TASK_WRITE_FAILED] Task failed.", trace)

@@ -47,20 +47,27 @@ def root_cause(message: str) -> str:
 def no_room(said: str, places: Sequence[Path], then: str) -> LabError | None:
     """The error to raise if a write to one of `places` failed, as `said`, for lack of room."""
     full = [place for place in places if _is_full(place)]
-    if not (full_disk(said) or "disk is full" in said or (full and _VAGUE.search(said))):
+    telling = [line for line in said.splitlines() if _says_full(line)]
+    if not (telling or (full and _VAGUE.search(said))):
         return None
+    cause = root_cause(telling[-1] if telling else said)
     if executor := _EXECUTOR.search(said):
         return LabError(
-            f"A disk is full for the executor on {executor[1]}: {root_cause(said)}",
+            f"A disk is full for the executor on {executor[1]}: {cause}",
             f"Make room there, in the output folder and in Spark's own. {then}",
         )
     # What failed to be written may be gone again, so the disk need not be full any more.
     where = " or ".join(map(str, full or places))
     elsewhere = " (TMPDIR moves Spark's temporary files)" if temporary() in (full or places) else ""
     return LabError(
-        f"A disk is full: {root_cause(said)}",
+        f"A disk is full: {cause}",
         f"Make room for {where}{elsewhere}. `df -h` and `df -i` show what is left. {then}",
     )
+
+
+def _says_full(line: str) -> bool:
+    # Only the end of a line is searched, since one of a query's plan can be enormous.
+    return bool(full_disk(line[-300:])) or "database or disk is full" in line
 
 
 def temporary() -> Path:
@@ -111,7 +118,9 @@ def _for_the_reader(error: Exception, out: str | Path | None) -> LabError:
     if isinstance(error, LabError) and error.cause.startswith("A disk is full"):
         return error
     said = error.cause if isinstance(error, LabError) else str(error)
-    if full := no_room(said, [Path(out or "the output folder").expanduser(), temporary()], _RESUME):
+    places = [Path(out or "the output folder").expanduser(), temporary()]
+    # Spark's message may say only that a write failed. Java's trace has the reason.
+    if full := no_room(f"{said}\n{getattr(error, '_stackTrace', None) or ''}", places, _RESUME):
         return full
     if isinstance(error, LabError):
         return error
