@@ -43,6 +43,7 @@ def test_a_jks_store_is_left_to_java(tmp_path, capsys):
         "ssl.truststore.password": "hunter2",
     }
     assert java_settings(given).items() >= given.items()
+    del given["ssl.truststore.password"]
     check_listeners("localhost:9092", given)
     assert "left to Spark" in capsys.readouterr().err
 

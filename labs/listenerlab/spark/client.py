@@ -11,6 +11,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from py4j.java_gateway import JavaPackage
 from py4j.protocol import Py4JJavaError
+from pyspark import SparkContext
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
@@ -44,8 +45,8 @@ def check_listeners(bootstrap: str, settings: Mapping[str, str]) -> None:
     try:
         trace = probe(bootstrap, settings)
     except BadInput as refusal:
-        # Java takes stores and logins that the probe does not.
-        if not (_uses_jks(parsed) or parsed.has_bearer):
+        # Java takes stores and logins that the probe does not, but needs the same passwords.
+        if not (_uses_jks(parsed) or parsed.has_bearer) or "the password is" in refusal.cause:
             raise
         why = refusal.cause
     else:
@@ -111,6 +112,12 @@ def identify(spark: SparkSession, java: Mapping[str, str], topic: str) -> dict[s
         if cause.startswith(("UnknownTopic", "InvalidTopic")):
             remedy = "Check its name. `kcat -L` lists the topics."
             raise BadInput(f"The cluster has no topic {topic!r}.", remedy) from None
+        if cause.startswith("UnrecoverableKey") or "Failed to load SSL keystore" in str(error):
+            raise BadInput(
+                f"Java cannot open the keystore or the truststore: {cause}",
+                "Check ssl.keystore.password, ssl.key.password and ssl.truststore.password. "
+                "`keytool -list -keystore FILE` shows whether a file is sound.",
+            ) from None
         raise LabError(
             f"Spark's driver cannot read {topic!r}: {cause}",
             "Run `listenerlab doctor` here with the same address and settings, and check that "
@@ -144,28 +151,40 @@ def _uses_jks(parsed: ClientSettings) -> bool:
 
 
 def _is_jks(location: str | None) -> bool:
-    with suppress(OSError, ValueError), Path(location or "").open("rb") as file:
-        return file.read(4) in (jks.JKS, jks.JCEKS)
-    return False
+    return _magic(location) in (jks.JKS, jks.JCEKS)
+
+
+def _magic(location: str | None) -> bytes:
+    unreadable = suppress(OSError, ValueError, RuntimeError)
+    with unreadable, Path(location or "").expanduser().open("rb") as file:
+        return file.read(4)
+    return b""
+
+
+def _java_store(kind: str, location: str, password: str | None) -> dict[str, str]:
+    """The settings with which Java opens this file itself."""
+    path, jvm = Path(location).expanduser(), SparkContext._jvm
+    # A running Java does not follow Python to another folder. Otherwise a relative path stays as
+    # it is, since that is how executors find what `spark-submit --files` has sent them.
+    if jvm is not None and Path(jvm.java.lang.System.getProperty("user.dir")) != Path.cwd():
+        path = path.absolute()
+    named = {"location": str(path), "password": password}
+    named["type"] = "JCEKS" if _magic(location) == jks.JCEKS else "JKS"
+    return {f"ssl.{kind}.{key}": value for key, value in named.items() if value}
 
 
 def _truststore(parsed: ClientSettings) -> dict[str, str]:
-    if _is_jks(parsed.ca_location):
-        named = {"location": parsed.ca_location, "password": parsed.ca_password}
-        return {f"ssl.truststore.{key}": value for key, value in named.items() if value}
+    if parsed.ca_location and _is_jks(parsed.ca_location):
+        return _java_store("truststore", parsed.ca_location, parsed.ca_password)
     if trusted := trusted_certificates(parsed):
         return {"ssl.truststore.type": "PEM", "ssl.truststore.certificates": _pem(trusted)}
     return {}
 
 
 def _keystore(parsed: ClientSettings) -> dict[str, str]:
-    if _is_jks(parsed.keystore_location):
-        named = {
-            "ssl.keystore.location": parsed.keystore_location,
-            "ssl.keystore.password": parsed.keystore_password,
-            "ssl.key.password": parsed.key_password,
-        }
-        return {key: value for key, value in named.items() if value}
+    if parsed.keystore_location and _is_jks(parsed.keystore_location):
+        store = _java_store("keystore", parsed.keystore_location, parsed.keystore_password)
+        return store | ({"ssl.key.password": parsed.key_password} if parsed.key_password else {})
     if not (identity := client_identity(parsed)):
         return {}
     key, chain = identity
