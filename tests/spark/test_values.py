@@ -181,7 +181,8 @@ def typed(value):
 @pytest.mark.parametrize("more", ["", ", tags ARRAY<INT>"], ids=["flat", "nested"])
 def test_a_record_is_bad_json_exactly_when_python_says_so(parse, more):
     chance = random.Random(1)
-    good = ['{"id":1,"s":"a b","x":-1.5e3}', ' { "s" : "\\"", "y": [1, {}], "id": 20 } ']
+    good = ['{"id":1,"s":"a b","x":-1.5e3}', '{"s": "a", "": true, "id": 3, "s": null}']
+    good += [' { "s" : "\\"", "y": [1, {}], "id": 20 } ']
     texts = [damaged(chance.choice(good), chance) for _ in range(3000)]
     endings = ["}", "}}", "]", ',"x":1', ',"event":{"id":2}', ',"end":null}}', "{}", ",", "\x00"]
     texts += [text + ending for text in good for ending in endings]
@@ -200,9 +201,9 @@ def test_a_record_is_bad_json_exactly_when_python_says_so(parse, more):
 def test_a_dead_letter_says_where_and_why(parse):
     schema = "id DECIMAL(5,1), n FLOAT, who STRUCT<name: STRING NOT NULL>, m MAP<STRING, INT>"
     wanted = {
-        '"id":1.25': "id is 1.25, which is not a number that fits DECIMAL(5,1) without rounding",
-        '"n":16777217': "n is 16777217, which is not a number that fits FLOAT without rounding",
-        f'"n":"{"x" * 99}"': f'n is "{"x" * 59}..., which',
+        '"id":1.25': "id is not a number that fits DECIMAL(5,1) without rounding: 1.25",
+        '"n":16777217': "n is not a number that fits FLOAT without rounding: 16777217",
+        f'"n":"{"x" * 99}"': f'n is not a number that fits FLOAT without rounding: "{"x" * 59}',
         '"who":"{\\"name\\":1}"': "who does not have the shape struct<name:string>",
         '"who":{}': "who.name is missing",
         '"m":[1]': "m does not have the shape map<string,int>",
@@ -212,7 +213,7 @@ def test_a_dead_letter_says_where_and_why(parse):
     more = ['{"id":1.20,"n":1}', "[]", '{"id":1,"n":1,"who":{"name":"\\ud83d"}}']
     *rows, good, array, half = parse(texts + more, schema, sequence="n")
     for row, said in zip(rows, wanted.values(), strict=True):
-        assert row["reason"] == "wrong type" and row["detail"].startswith(said)
+        assert (row["reason"], row["detail"]) == ("wrong type", said)
     assert (good["reason"], good["detail"]) == (None, None)
     assert (array["detail"], half["reason"]) == ("the value is not an object", "bad UTF-8")
 

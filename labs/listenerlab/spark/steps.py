@@ -6,10 +6,9 @@ They share one shape of row. A usable record has an `event` and no `reason`. A d
 
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
-from pyspark.sql.types import AtomicType, StructType
+from pyspark.sql.types import StructType
 
-from listenerlab.spark import tokens
-from listenerlab.spark.fields import Field
+from listenerlab.spark import fields
 
 
 def parse(
@@ -23,49 +22,17 @@ def parse(
     columns = StructType.fromDDL(schema) if isinstance(schema, str) else schema
     assert isinstance(columns, StructType)
     text = F.col("value").cast("string")
-    values, faults, event, missing = {}, [], [], []
-    for number, column in enumerate(columns):
-        is_identity = column.name in (key, sequence)
-        field = Field(column.name, column.dataType, time_unit, exact=is_identity)
-        token, value = F.col(f"token{number}"), F.col(f"value{number}")
-        values[f"value{number}"] = field.value(token)
-        faults.append(field.fault(token, value))
-        event.append(value.alias(column.name))
-        if is_identity or not column.nullable:
-            missing.append(F.when(token.isNull(), f"missing {column.name}"))
-
-    # Each step is a column of its own, so that Spark works it out once.
-    rows = tokens.cut(records, text, columns).withColumns(values)
-    rows = rows.withColumn("fault", F.coalesce(*faults))
-    reason = (
-        F.when(F.col("value").isNull(), "tombstone")
-        .when(~tokens.is_unicode(text), "bad UTF-8")
-        # Only the few records that failed are parsed a second time.
-        .when(~F.col("whole"), F.when(tokens.is_json(text), "wrong type").otherwise("bad JSON"))
-        .when(F.col("fault").isNotNull(), "wrong type")
-        .otherwise(F.coalesce(*missing))
-    )
-    detail = F.when(F.col("whole"), F.col("fault")).otherwise(_misshapen(text, columns))
-    dead = F.col("reason").isNotNull()
-    return rows.withColumn("reason", reason).select(
-        F.when(~dead, F.struct(*event)).alias("event"),
-        "reason",
+    rows = records.withColumn("read", fields.read(text, columns, (key, sequence), time_unit))
+    dead = F.col("read.reason").isNotNull()
+    return rows.select(
+        F.when(~dead, F.col("read.event")).alias("event"),
+        "read.reason",
         F.when(dead, F.col("key")).alias("key"),
         F.when(dead, F.col("value")).alias("value"),
         "partition",
         "offset",
-        F.when(F.col("reason") == "wrong type", detail).alias("detail"),
+        "read.detail",
     )
-
-
-def _misshapen(text: Column, columns: StructType) -> Column:
-    """Where sound JSON has no object or array, though the schema has one."""
-    found = F.when(~F.ltrim(text, F.lit(" \t\r\n")).startswith("{"), "the value is not an object")
-    for column in columns:
-        if not isinstance(column.dataType, AtomicType):
-            said = f"{column.name} does not have the shape {column.dataType.simpleString()}"
-            found = found.when(~tokens.has_shape(text, StructType([column])), said)
-    return found
 
 
 def drop_duplicates(rows: DataFrame, key: str, sequence: str, horizon: int) -> DataFrame:

@@ -1,10 +1,10 @@
-"""Cuts a JSON object into *tokens*, which say exactly what the producer wrote.
+"""Cuts JSON into *tokens*, which say exactly what the producer wrote.
 
 Asked for a type, from_json guesses: "1,50" becomes 150. Asked for text, it gives the same for 5
 and "5", and sends 0.1 through a double. A token is text that has lost nothing:
 
     "abc"        a string, between quotes, with its escapes resolved
-    1.50, true   anything else, letter for letter
+    1.50, true   a number or a word, letter for letter
     {...}, [...] an object or an array where the schema has none, which `as_json` restores
 
 JSON's null has no token. The patterns are Java's. They are possessive throughout, so no record
@@ -12,16 +12,15 @@ can make them backtrack or overflow the stack.
 """
 
 import re
+from collections.abc import Callable
 
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import Column
 from pyspark.sql import functions as F
-from pyspark.sql.types import ArrayType, DataType, MapType, StringType, StructField, StructType
+from pyspark.sql.types import ArrayType, AtomicType, DataType, MapType, StringType, StructType
 
-_SPACE = r"[ \t\r\n]*+"
 _INSIDE = r'(?:[^"\\]++|\\.)*+'
-_UNESCAPED = r'[^"\\\x00-\x1f]*'
+_UNESCAPED = r'[^"\\\x00-\x1f]*+'
 _NUMBER = r"-?+(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?+(?:[eE][+-]?+[0-9]++)?+"
-_SIMPLE = rf'"{_UNESCAPED}+"|{_NUMBER}|true|false|null'
 _WHOLE_PAIRS = r"(?s)\A(?:[^\\]++|\\u[dD][89abAB]..\\u[dD][c-fC-F]|\\(?!u[dD][89a-fA-F]).?+)*+\z"
 # Spark's defaults accept 'single quotes' and NaN, which are not JSON.
 _STRICT = {
@@ -29,37 +28,25 @@ _STRICT = {
     "allowNonNumericNumbers": "false",
     "columnNameOfCorruptRecord": "corrupt",
 }
-# Each key is compared with each column, so for a wider schema from_json is as quick.
-_WIDEST_FLAT = 40
+_WIDEST_FLAT = 100  # Java takes a few frames of its stack for each field of the pattern.
 
 
-def cut(records: DataFrame, text: Column, schema: StructType) -> DataFrame:
-    """Add the column `whole`, and for the schema's nth field the column `token{n}`.
+def of_object(text: Column, schema: StructType) -> Column:
+    """The tokens of an object, nested as the schema is. `member` picks one of them.
 
-    `whole` says that the text is one JSON object, with objects and arrays where the schema has
-    them. A field of such a type is the same nest of tokens.
+    It is null unless the text is one JSON object, with objects and arrays where the schema has them.
     """
-    flat = records.withColumn("flat", _flat(text, schema))
-    is_flat = F.col("flat")[0] == "}"
-    parsed = flat.withColumn("parsed", F.when(~is_flat, _parsed(text, _shape(schema))))
-    columns = {"whole": is_flat | _is_whole(F.col("parsed"))}
-    for number, field in enumerate(schema):
-        token = member(F.get(F.map_values("parsed.all"), 0), field.name)
-        if not _is_nested(field.dataType):
-            quick = F.get("flat", number + 1)
-            token = F.when(~is_flat, token).when(~quick.isin("", "null"), quick)
-        columns[f"token{number}"] = token
-    return parsed.withColumns(columns)
+    found = once(_cut(text, schema), lambda cut: F.when(_is_whole(cut), _first(cut)))
+    is_flat = len(schema) <= _WIDEST_FLAT and all(
+        isinstance(field.dataType, AtomicType) and re.fullmatch(_UNESCAPED, field.name)
+        for field in schema
+    )
+    return F.coalesce(_of_flat_object(text, schema.names), found) if is_flat else found
 
 
-def has_shape(text: Column, schema: StructType) -> Column:
-    """`whole` for another schema."""
-    return _is_whole(_parsed(text, _shape(schema)))
-
-
-def is_json(text: Column) -> Column:
-    """Whether the text is one JSON value of any kind."""
-    return _is_whole(_parsed(text, StringType()), or_null=True)
+def has_shape(text: Column, kind: DataType) -> Column:
+    """Whether the text is one JSON value, with objects and arrays where the type has them."""
+    return once(_cut(text, kind), _is_whole)
 
 
 def is_unicode(text: Column) -> Column:
@@ -87,55 +74,60 @@ def as_json(token: Column) -> Column:
     return F.when(is_nest, F.regexp_replace(token, marks, "$1$2$3$4")).otherwise(token)
 
 
-def _flat(text: Column, schema: StructType) -> Column:
-    """A short cut for the commonest record: an object with no nesting and no escapes.
-
-    Gives "}" and then each field's token, or something else first if the record is not of that kind.
-    """
-    names = schema.names
-    if (
-        len(names) > _WIDEST_FLAT
-        or any(_is_nested(field.dataType) for field in schema)
-        or not all(re.fullmatch(_UNESCAPED, name) for name in names)
-    ):
-        return F.array(F.lit(""))
-    colon = f'"{_SPACE}:{_SPACE}'
-    known = [rf"\Q{name}\E{colon}({_SIMPLE})" for name in names]
-    pair = f'"(?:{"|".join(known)}|{_UNESCAPED}+{colon}(?:{_SIMPLE})){_SPACE}'
-    pairs = rf'(?:{pair}(?:,{_SPACE}(?=")|(?=\}})))++'
-    record = rf"(?s)\A(?:{_SPACE}\{{{_SPACE}{pairs}(\}}(?={_SPACE}\z)))?+.*+"
-    groups = [f"${number}" for number in (len(names) + 1, *range(1, len(names) + 1))]
-    return F.split(F.regexp_replace(text, record, "\t".join(groups)), "\t")
+def once(column: Column, use: Callable[[Column], Column]) -> Column:
+    """`use(column)`. Without this, Spark works `column` out again wherever `use` mentions it."""
+    return F.transform(F.array(column), use)[0]
 
 
-def _parsed(text: Column, shape: DataType) -> Column:
-    """Any record, by from_json, once each string and number has become the string of its token."""
+def _of_flat_object(text: Column, names: list[str]) -> Column:
+    """A shortcut for the commonest record, which has no nesting and no escapes. Others give null."""
+    token = f'"{_UNESCAPED}"|{_NUMBER}|true|false|null'
+    comma = r'(?:, ?+(?=")|(?=\}))'
+    keys = [rf'"\Q{name}\E"' for name in names]
+    known = "".join(f"(?:{key}: ?+({token}){comma})?+" for key in keys)
+    other = f'(?!{"|".join(keys)})"{_UNESCAPED}": ?+(?:{token}){comma}'
+    # A record in the schema's order takes one round of the loop, and any other takes several.
+    pairs = f'(?:(?="){known}(?:(?="){other})?+)*+'
+    record = rf"(?s)\A(?:\{{{pairs}(\}}(?=\n?+\z)))?+.*+"
+    groups = "\t".join(f"${number + 1}" for number in range(len(names) + 1))
+
+    def named(parts: Column) -> Column:
+        found = [F.when(~parts[n].isin("", "null"), parts[n]) for n in range(len(names))]
+        members = (each.alias(f'"{name}"') for each, name in zip(found, names, strict=True))
+        return F.when(parts[len(names)] == "}", F.struct(*members))
+
+    return once(F.split(F.regexp_replace(text, record, groups), "\t"), named)
+
+
+def _cut(text: Column, kind: DataType) -> Column:
+    # from_json keeps a string as it is, so each string and number becomes the string of its token.
     marked = F.regexp_replace(text, f'"({_INSIDE})("?+)', r'"\\"$1\\"$2')
-    up_to_a_number = rf'\G((?:"{_INSIDE}"|[^"0-9-]++)*+)({_NUMBER})(?!{_SPACE}:)'
+    up_to_a_number = rf'\G((?:"{_INSIDE}"|[^"0-9-]++)*+)({_NUMBER})(?!\s*+:)'
     marked = F.regexp_replace(marked, up_to_a_number, '$1"$2"')
     # from_json stops at the end of the first value, and would accept `{...}} junk`. No marked text
-    # has the key "end", so that key comes second only if the record was exactly one value.
+    # has the key "end", so that key comes second only if the text was exactly one value.
     wrapped = F.concat(F.lit('{"all":{"event":'), marked, F.lit(',"end":null}}'))
-    outer = [StructField("all", MapType(StringType(), shape)), StructField("corrupt", StringType())]
-    return F.from_json(wrapped, StructType(outer), _STRICT)
+    outer = StructType().add("all", MapType(StringType(), _shape(kind))).add("corrupt", "string")
+    return F.from_json(wrapped, outer, _STRICT)
 
 
-def _is_whole(parsed: Column, *, or_null: bool = False) -> Column:
-    found = parsed["all"]
-    is_one = parsed["corrupt"].isNull() & F.get(F.map_keys(found), 1).eqNullSafe("end")
-    return is_one if or_null else is_one & F.get(F.map_values(found), 0).isNotNull()
+def _is_whole(cut: Column) -> Column:
+    return cut["corrupt"].isNull() & F.get(F.map_keys(cut["all"]), 1).eqNullSafe("end")
+
+
+def _first(cut: Column) -> Column:
+    return F.get(F.map_values(cut["all"]), 0)
 
 
 def _shape(kind: DataType) -> DataType:
     """`kind`, with a token in place of each plain value."""
     if isinstance(kind, StructType):
-        return StructType([StructField(f'"{f.name}"', _shape(f.dataType)) for f in kind])
+        shape = StructType()
+        for field in kind:
+            shape.add(f'"{field.name}"', _shape(field.dataType))
+        return shape
     if isinstance(kind, ArrayType):
         return ArrayType(_shape(kind.elementType))
     if isinstance(kind, MapType):
         return MapType(StringType(), _shape(kind.valueType))
     return StringType()
-
-
-def _is_nested(kind: DataType) -> bool:
-    return isinstance(kind, StructType | ArrayType | MapType)

@@ -12,7 +12,7 @@ from pyspark.sql import functions as F
 from pyspark.sql import types as T
 
 from listenerlab.errors import BadInput
-from listenerlab.spark.tokens import as_json, is_string, unquoted
+from listenerlab.spark.tokens import as_json, is_string, once, unquoted
 
 TIME_UNITS = {
     "s": ("seconds", Decimal(1_000_000)),
@@ -37,7 +37,7 @@ _BEYOND_A_VARIANT = r'(?:\A|[:,\[]")-?+(?:[0-9.]{39}|[0-9.]{19,}+[eE]|[0-9.]++[e
 
 @dataclass(frozen=True)
 class Rule:
-    """`read` turns a token into a value. `takes` ends the sentence "... which is not ..."."""
+    """`read` turns a token into a value. `takes` ends the sentence "This field is not ..."."""
 
     read: Callable[[Column], Column]
     takes: str
@@ -56,7 +56,7 @@ def rule(kind: T.DataType, time_unit: str = "s", *, exact: bool = False) -> Rule
             return Rule(lambda token: token.try_cast(kind), f"a whole number that fits {name}")
         case T.FloatType() | T.DoubleType() | T.DecimalType():
             number = _decimal if isinstance(kind, T.DecimalType) else _floating
-            unrounded = " without rounding, as a key or a sequence must" if exact else ""
+            unrounded = " without rounding" if exact else ""
             return Rule(
                 lambda token: number(token, kind, exact), f"a number that fits {name}{unrounded}"
             )
@@ -120,10 +120,10 @@ def _floating(token: Column, kind: T.DataType, exact: bool) -> Column:
 def _timestamp(token: Column, length: Decimal) -> Column:
     written = _spelt(f"{_DAY}(?:[T ]{_CLOCK}{_ZONE}?+)?+", T.TimestampType())(token)
     counted = F.floor(_decimal(token, T.DecimalType(30, 9), False) * F.lit(length), 0)
-    micros = F.when(is_string(token), F.unix_micros(written)).otherwise(counted.try_cast("long"))
-    # An offset can move only the first and the last day out of range, so most strings need no look.
-    is_safe = is_string(token) & ~token.startswith('"0001') & ~token.startswith('"9999')
-    return F.when(is_safe, written).when(micros.between(_FIRST, _LAST), F.timestamp_micros(micros))
+    return once(
+        F.when(is_string(token), F.unix_micros(written)).otherwise(counted.try_cast("long")),
+        lambda micros: F.timestamp_micros(F.when(micros.between(_FIRST, _LAST), micros)),
+    )
 
 
 def _variant(token: Column) -> Column:
