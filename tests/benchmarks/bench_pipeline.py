@@ -8,11 +8,13 @@ import json
 import os
 import shutil
 import tempfile
+import threading
 import time
 from collections import deque
 from datetime import datetime
 from pathlib import Path
 
+import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 from confluent_kafka import OFFSET_BEGINNING, Consumer, TopicPartition
@@ -24,7 +26,7 @@ from listenerlab.spark.changes import SCHEMA, changes, send
 from listenerlab.spark.report import Counts
 
 BOOTSTRAP = "localhost:19092,localhost:29092,localhost:30092"
-WARM_UP, SIZES = 300_000, (1_000_000, 10_000_000)
+WARM_UP, SMALL, LARGE = 300_000, 1_000_000, 10_000_000
 REGIONS = {f"a{n}": f"region-{n % 7}" for n in range(10_000)}
 COLUMNS = "account seq pence event_time region reason value partition offset"
 
@@ -79,26 +81,51 @@ def python_loop(job, size):
     return Counts(read, written, read - written - dead, dead)
 
 
-def measure(spark, job, size, loop=True):
-    """The seconds that each way takes, once it is seen to have done the work."""
+def peak_mebibytes(spark, work):
+    """The most memory that Spark's Java process holds during `work`, RocksDB's included."""
+    java, samples, done = (
+        psutil.Process(spark.sparkContext._gateway.proc.pid),
+        [],
+        threading.Event(),
+    )
+
+    def sample():
+        while not done.wait(0.25):
+            samples.append(java.memory_info().rss)
+
+    threading.Thread(target=sample, daemon=True).start()
+    try:
+        return work(), max(samples) / 2**20
+    finally:
+        done.set()
+
+
+def measure(spark, job, size, *more):
+    """The seconds that each way takes, once it is seen to have done the work, and the memory."""
     table = spark.read.csv(str(job.lookup), header=True)
 
-    def parse_and_enrich(records):
-        return steps.enrich(steps.parse(records, SCHEMA, "account", "seq"), table, "account")
+    def enriched(schema):
+        def transform(records):
+            return steps.enrich(steps.parse(records, schema, "account", "seq"), table, "account")
+
+        return lambda: stream(spark, job, transform)
 
     ways = {
         "copy": lambda: stream(spark, job, lambda records: records),
-        "enrich": lambda: stream(spark, job, parse_and_enrich),
-        "pipeline": lambda: job.run(spark),
-        **({"loop": lambda: python_loop(job, size)} if loop else {}),
+        "enrich": enriched(SCHEMA),
+        "pipeline": lambda: peak_mebibytes(spark, lambda: job.run(spark)),
+        "loop": lambda: python_loop(job, size),
+        # One nested column keeps every record from the shortcut for flat objects.
+        "nested": enriched(f"{SCHEMA}, tags ARRAY<STRING>"),
     }
     took, did = {}, {}
-    for name, way in ways.items():
-        took[name] = seconds(lambda name=name, way=way: did.update({name: way()}))
+    for name in ("copy", "enrich", "pipeline", *more):
+        took[name] = seconds(lambda name=name: did.update({name: ways[name]()}))
         shutil.rmtree(job.out)
-    assert did["copy"] == did["enrich"] == did["pipeline"].read == size
-    assert did.get("loop", did["pipeline"]) == did["pipeline"]
-    return took
+    counts, memory = did["pipeline"]
+    assert did["copy"] == did["enrich"] == did.get("nested", size) == counts.read == size
+    assert did.get("loop", counts) == counts
+    return took, memory
 
 
 def run():
@@ -113,27 +140,25 @@ def run():
         }
         lookup, out = Path(scratch, "accounts.csv"), Path(scratch, "out")
         lookup.write_text("account,region\n" + "".join(f"{a},{r}\n" for a, r in REGIONS.items()))
-        spark, whole = start_spark(conf={"spark.driver.memory": "2g"}), []
-        for size in (WARM_UP, *SIZES):
+        spark, results = start_spark(conf={"spark.driver.memory": "2g"}), []
+        # The first round is for the JIT compilers, Kafka's and Spark's.
+        for size, more in ((WARM_UP, []), (SMALL, ["loop"]), (LARGE, ["nested"])):
             job = Pipeline(BOOTSTRAP, f"events-{size}", out, lookup=lookup, settings=tls)
             producer = {"bootstrap.servers": BOOTSTRAP, "compression.type": "lz4", **tls}
             send(changes(size, accounts=len(REGIONS)), job.topic, producer)
-            if size == WARM_UP:
-                measure(spark, job, size, loop=False)  # for the JIT compilers, Kafka's and Spark's
-                continue
-            took = measure(spark, job, size)
-            rate = {name: size / spent / 1000 for name, spent in took.items()}
-            events, unit = f"{size:,} events", "thousand/s"
-            yield Figure(
-                f"{events}, parse and enrich",
-                *(rate["enrich"], unit, rate["copy"], "a bare copy"),
-                at_least=0.5,
-            )
-            yield Figure(
-                f"{events}, the whole pipeline",
-                *(rate["pipeline"], unit, rate["loop"], "a Python loop"),
-                at_least=1,
-            )
-            whole.append(took["pipeline"])
-        yield Figure("ten times the events", whole[1], "s", whole[0], "a tenth", at_most=11)
+            results.append(measure(spark, job, size, *more))
         spark.stop()
+
+    _, (small, little), (large, much) = results
+    for size, took, name, work, other, target in (
+        (SMALL, small, "pipeline", "the whole pipeline", "loop", 1.5),
+        (LARGE, large, "enrich", "parse and enrich", "copy", 0.5),
+        (LARGE, large, "nested", "the same with a nested schema", "copy", None),
+    ):
+        rate, its_rate = (size / took[each] / 1000 for each in (name, other))
+        baseline = {"loop": "a Python loop", "copy": "a bare copy"}[other]
+        work = f"{size:,} events, {work}"
+        yield Figure(work, rate, "thousand/s", its_rate, baseline, at_least=target)
+    times = (large["pipeline"], "s", small["pipeline"], "a tenth")
+    yield Figure("ten times the events", *times, at_most=7.9)
+    yield Figure("the driver's memory for them", much, "MiB", little, "a tenth", at_most=1.1)

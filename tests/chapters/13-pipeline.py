@@ -4,6 +4,9 @@ assert len(_.stdout.splitlines()) == 3
 # %% parse
 assert dead.count() == sum(change.kind == "bad" for change in record[:10_000])
 
+# %% guess
+assert guessed.total == 150 and checked.event is None and checked.detail.startswith("total is not")
+
 # %% copies
 assert copies == sum(change.kind == "again" for change in record[:10_000])
 

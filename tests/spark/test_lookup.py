@@ -29,7 +29,7 @@ def read(tmp_path, content, name="t[1].csv"):
         "id,note\n#a,\"'1,5\"\nb,x;y'",
         "id;note\r\n#a;'1,5\r\nb;\"x;y'\"\r\n",
         "id\tnote\r#a\t'1,5\rb\tx;y'\r",
-        "id\tnote\n#a\t'1,5\nb\tx;y'\n".encode("utf-16"),
+        "id\tnote\n#a\t'1,5\nb\tx;y'\n".encode(),
         "\ufeffSorted by id, 2026\n\nID;note\n#a;'1,5\nb;\"x;y'\"\n",
         "Id,,,\n,,,\nid,note,,\n#a,\"'1,5\",,\n,,,\n  \nb,x;y'\n\n",
         "sep=;\n;id;note\r\n;#a;'1,5;\n;b;\"x;y'\"\n",
@@ -73,6 +73,7 @@ def test_what_pyarrow_reads_properly_is_read_alike(tmp_path, content):
     ("content", "words"),
     [
         ('id,x\na,"1\nb,2\n', ":2: a quote .* never closed"),
+        ("id\tx\na\t1\n".encode("utf-16"), ":1: this line is not UTF-8"),
         ('id,x\na,1\n\nb,"2', ":4: a quote .* never closed"),
         ('id,x\na,"1\nb,2\nc,"3\n', ":2: a quote .* line 4"),
         ('id,x\na,"1\nb,2\nc,3"\nd,4\n', "one row of lines 2 to 4"),

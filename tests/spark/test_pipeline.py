@@ -1,11 +1,15 @@
 """The pipeline on a real broker. Its chapters cover TLS, SIGKILL, a dead broker and a cluster."""
 
 import json
+import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -13,7 +17,7 @@ from confluent_kafka.admin import AdminClient, NewTopic
 
 from listenerlab import BadInput, LabError, Stack
 from listenerlab.cli import main
-from listenerlab.spark import Pipeline, committed_files, load
+from listenerlab.spark import Pipeline, client, committed_files, load, read_rows
 from listenerlab.spark.changes import Change, changes, send
 from listenerlab.spark.report import Counts
 
@@ -47,6 +51,7 @@ def pipeline(out, *more, topic="t"):
         (["--topic", "a,b"], "not the name of one topic"),
         (["--horizon", "0"], "horizon cannot be 0"),
         (["--batch-size", "-1"], "batch size cannot be -1"),
+        (["--time-unit", "days"], "time unit cannot be 'days'"),
         (["--join-on", "x"], "no lookup table"),
         (["--lookup", "no-such.csv"], "no such file"),
         (["--sqlite", "no-such/b.db"], "no folder"),
@@ -96,6 +101,54 @@ def test_a_repeated_batch_is_neither_late_nor_doubled_and_the_horizon_ends(spark
     assert replace(job, batch_size=1).run(spark) == Counts(read=2, written=2)
     assert offsets(spark, out) == [0, 2, 3, 4, 7, 8]
     assert load(out, tmp_path / "b.db") == (3, 1)
+
+
+@pytest.mark.lab
+@pytest.mark.usefixtures("stack")
+def test_a_folder_of_release_4a2f773_goes_on_and_gains_fields(spark, tmp_path):
+    # That release wrote format-1/ from the first three of these records.
+    values = [
+        '{"account":"a","seq":1,"who":{"name":"x"}}',
+        '{"account":"a","seq":2}',
+        "junk",
+        '{"account":"a","seq":2}',
+        '{"account":"a","at":1700000000000,"seq":3,"who":{"name":"y","age":7}}',
+        '{"account":"a","seq":4,"who":{"age":200}}',
+    ]
+    send([Change("a", value.encode(), "new", None) for value in values], "released", CLIENT)
+    shutil.copytree(Path(__file__).with_name("format-1"), tmp_path, dirs_exist_ok=True)
+    manifest = tmp_path / "out/pipeline.json"
+    ids = client.identify(spark, CLIENT, "released")
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | ids))
+    grown = "account STRING, at TIMESTAMP, seq BIGINT, who STRUCT<name: STRING, age: TINYINT>"
+    options = {"lookup": tmp_path / "accounts.csv", "horizon": 10**9, "time_unit": "ms"}
+    job = Pipeline(BOOTSTRAP, "released", manifest.parent, schema=grown, **options)
+
+    before = manifest.read_text()
+    for unusable in ("TIMESTAMP NOT NULL", "VARCHAR(9)"):
+        with pytest.raises(BadInput):
+            replace(job, schema=grown.replace("TIMESTAMP", unusable)).run(spark)
+    assert manifest.read_text() == before
+    assert job.run(spark) == Counts(read=3, written=1, duplicates=1, dead=1)
+    with pytest.raises(BadInput, match="may add nullable fields"):
+        replace(job, schema=json.loads(before)["schema"]).run(spark)
+
+    first, _, junk, third, fourth = read_rows(job.out).sort_by("offset").to_pylist()
+    assert (first["event"]["who"], third["event"]["who"]) == (
+        {"name": "x", "age": None},
+        {"name": "y", "age": 7},
+    )
+    assert (junk["reason"], junk["detail"]) == ("bad JSON", None)
+    assert fourth["detail"] == "who.age is not a whole number that fits TINYINT: 200"
+    files = map(str, committed_files(job.out))
+    assert spark.read.parquet(*files, mergeSchema=True).where("event.at IS NOT NULL").count() == 1
+    assert load(job.out, tmp_path / "b.db") == (1, 0)
+    with closing(sqlite3.connect(tmp_path / "b.db")) as db:
+        assert db.execute("SELECT seq, at, region FROM released ORDER BY rowid").fetchall() == [
+            (1, None, "north"),
+            (2, None, "north"),
+            (3, "2023-11-14 22:13:20.000000", "north"),
+        ]
 
 
 @pytest.mark.lab

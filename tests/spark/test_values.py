@@ -9,10 +9,10 @@ from decimal import Decimal
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from spark.meanings import READERS, Unfit, load, meaning
 
 from listenerlab import BadInput
 from listenerlab.spark import steps
+from spark.meanings import READERS, Unfit, load, meaning
 
 KINDS = [*(kind for kind in READERS if kind != "DECIMAL"), "DECIMAL(10,2)", "DECIMAL(38,20)"]
 # How a column may hold a value: its type, its JSON, the way to the value, and the path's end.

@@ -109,7 +109,7 @@ class Folder:
     ) -> None:
         """Record `facts`, or refuse if the folder has been started with others.
 
-        `may_replace` is given the recorded schema, if that differs, and says if the new one will do.
+        If the recorded schema differs, `may_replace` gets it and says whether the new one will do.
         """
         recorded = self.recorded() if self.manifest.exists() else {}
         begun, written, done = (
@@ -155,6 +155,9 @@ class Folder:
                     "records as late.",
                     f"Correct the clock, or wait {behind + 1:.0f} s. Nothing was changed.",
                 )
+
+    def remembers_events(self) -> bool:
+        return any(self.checkpoint.glob("state/*/*/[0-9]*"))
 
     def committed(self) -> list[Path]:
         """The files of finished batches, oldest batch first."""

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -48,11 +47,11 @@ def _text(path: Path) -> str:
     with pa.input_stream(path) as stream:  # It unpacks a .gz or a .bz2.
         data = stream.read()
     try:
-        return str(data.decode(json.detect_encoding(data)))  # UTF-8, or what a BOM says
+        return str(data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         line = len(error.object[: error.start + 1].splitlines())
         raise BadInput(
-            f"{path}:{line}: this line is not {error.encoding.upper()}.",
+            f"{path}:{line}: this line is not UTF-8.",
             "Save the file as UTF-8. A spreadsheet calls that CSV UTF-8.",
         ) from None
 

@@ -105,7 +105,7 @@ class Pipeline:
         `spark` is a session, or a function that starts one once the listeners have been checked.
         With `follow`, it waits for more records until `stop` is set or it is interrupted.
         """
-        with translated(self.settings):
+        with translated(self.settings, self.out):
             folder, options = Folder(self.out), self._source_options()
             join_on = (self.join_on or self.key) if self.lookup else None
             table = join_on and columns.read_lookup(Path(self.lookup or "").expanduser(), join_on)
@@ -174,6 +174,9 @@ class Pipeline:
         rows = steps.drop_duplicates(rows, self.key, self.sequence, self.horizon)
         folder.claim(facts, partial(growth.has_grown_from, schema))
         folder.check_clock(self.horizon)
+        if not folder.remembers_events():
+            # A full disk can leave half a first note, and Spark would refuse the folder for good.
+            spark.conf.set("spark.sql.streaming.verifyCheckpointDirectoryEmptyOnStart", "false")
         if not str(spark.sparkContext.master).startswith("local"):
             _check_executors(spark, folder)
 

@@ -34,7 +34,7 @@ _WIDEST_FLAT = 100  # Java takes a few frames of its stack for each field of the
 def of_object(text: Column, schema: StructType) -> Column:
     """The tokens of an object, nested as the schema is. `member` picks one of them.
 
-    It is null unless the text is one JSON object, with objects and arrays where the schema has them.
+    It is null unless the text is one JSON object that has the schema's objects and arrays.
     """
     found = once(_cut(text, schema), lambda cut: F.when(_is_whole(cut), _first(cut)))
     is_flat = len(schema) <= _WIDEST_FLAT and all(
@@ -80,7 +80,7 @@ def once(column: Column, use: Callable[[Column], Column]) -> Column:
 
 
 def _of_flat_object(text: Column, names: list[str]) -> Column:
-    """A shortcut for the commonest record, which has no nesting and no escapes. Others give null."""
+    """A shortcut for the commonest record, with no nesting and no escapes. Others give null."""
     token = f'"{_UNESCAPED}"|{_NUMBER}|true|false|null'
     comma = r'(?:, ?+(?=")|(?=\}))'
     keys = [rf'"\Q{name}\E"' for name in names]
