@@ -17,6 +17,7 @@ ORDER = (
     "build",
     "jupyterlab",
     "workshop",
+    "databases",
     "platforms",
     "agreement",
     "stack",

@@ -15,7 +15,7 @@ def command(names: tuple[str, ...]) -> None:
     from listenerlab.workshop import kit
 
     check_clone("bench")
-    engine = set_up(site=True)
+    engine = set_up(databases=not names or bool({"chapters", "databases"} & {*names}), site=True)
     kit.wheels().fetch()  # The size of a plain install is measured with no network.
     if os.geteuid() == 0:  # Anyone else is told what to install by the benchmark that needs it.
         browser.ensure()
