@@ -12,7 +12,7 @@ from listenerlab.stack import engine
 
 # Seconds and GiB. Three chapters run more than the others do.
 USUAL = (120, 3)
-TARGETS = {"11e-kubernetes": (240, 2), "14-spark-cluster": (120, 5), "15-two-databases": (240, 5)}
+TARGETS = {"11e-kubernetes": (240, 2), "14-spark-cluster": (120, 5), "15-two-databases": (240, 3)}
 
 
 def measure(path):

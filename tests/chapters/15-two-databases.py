@@ -33,7 +33,9 @@ confirm(lesson, "two-sessions", earlier["note"])
 assert earlier["id"] > later["id"] and earlier["lsn"] > later["lsn"]
 
 # %% status
-confirm(lesson, "status", json.loads(_.stdout)["tasks"][0]["state"] if _.ok else "no answer")
+state = json.loads(_.stdout)["tasks"][0]["state"] if _.ok else "no answer"
+is_quiet = state in ("RUNNING", "UNASSIGNED") and "trace" not in _
+confirm(lesson, "status", "no error" if is_quiet else state)
 
 # %% connect-log
 assert "could not be established" in complaints()[-1]

@@ -155,7 +155,7 @@ def test_killing_each_part_loses_doubles_and_reorders_nothing(stack, jobs, witne
         catch_up(witnesses)
         return all(repeats(stack, name) for name in PARTITIONS)
 
-    stack.wait_until("the load", lambda: witnesses["in_order"].counts()[1] > 50, 120)
+    stack.wait_until("the load", lambda: len(witnesses["in_order"].applied()) > 50, 120)
     # A kill just after Connect has saved its position would repeat nothing, and prove less.
     assert any(kill_connect() for _ in range(3))
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from listenerlab.lessons.databases import rows, value
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 # A row as test_decoding prints it. An UPDATE has two: the old one, then the new one.
 _ROW = re.compile(r"id\[bigint\]:(-?\d+) account\[text\]:'(?:[^']|'')*' amount\[numeric\]:(\S+)")
 _STATEMENT = re.compile(r"table public\.payments: (INSERT|UPDATE|DELETE): ")
+_COMMIT = re.compile(r"COMMIT \d+ \(at (.+)\)")
 _OPS = {"INSERT": "c", "UPDATE": "u", "DELETE": "d"}
 _TABLE = "SELECT id, (account, amount, note, paid_at)::text AS rest FROM payments"
 
@@ -28,6 +30,7 @@ class Write(NamedTuple):
     """One transaction in B, which is one task in Spark. Times are seconds since 1970."""
 
     sender: str
+    changes: int
     begun: float
     ended: float
     oldest: float
@@ -87,23 +90,28 @@ class Witness:
         self._history = f"history WHERE arrival > {last}"
 
     def committed(self) -> list[Change]:
-        query = f"SELECT data FROM pg_logical_slot_peek_changes('{self._slot}', NULL, NULL)"
-        return [c for row in rows(self._stack, "db-a", query) for c in _changes(row["data"])]
+        return [change for line in self._log() for change in _changes(line)]
+
+    def commit_times(self) -> list[float]:
+        """For each change, when A committed it, in seconds since 1970."""
+        times: list[float] = []
+        waiting = 0
+        for line in self._log():
+            waiting += len(list(_changes(line)))
+            if commit := _COMMIT.fullmatch(line):
+                times += [datetime.fromisoformat(commit[1]).timestamp()] * waiting
+                waiting = 0
+        return times
 
     def applied(self) -> list[Change]:
         query = f"SELECT op, id, amount::text FROM {self._history} ORDER BY arrival"
         return [Change(**row) for row in rows(self._stack, "db-b", query, self._database)]
 
-    def counts(self) -> tuple[int, int]:
-        """How many changes A has committed, and how many B has applied."""
-        in_b = value(self._stack, "db-b", f"SELECT count(*) FROM {self._history}", self._database)
-        return len(self.committed()), in_b
-
     def writes(self) -> list[Write]:
         query = f"""
             SELECT host(sent_by) AS sender, extract(epoch FROM begun_at) AS begun,
                 extract(epoch FROM pg_xact_commit_timestamp(xmin)) AS ended,
-                extract(epoch FROM min(committed_at)) AS oldest
+                extract(epoch FROM min(committed_at)) AS oldest, count(*) AS changes
             FROM {self._history} GROUP BY 1, 2, 3 ORDER BY 3"""
         return [Write(**row) for row in rows(self._stack, "db-b", query, self._database)]
 
@@ -123,6 +131,10 @@ class Witness:
         """Drop the slot, for which A would otherwise keep its log."""
         ours = f"pg_replication_slots WHERE slot_name = '{self._slot}'"
         rows(self._stack, "db-a", f"SELECT pg_drop_replication_slot(slot_name)::text FROM {ours}")
+
+    def _log(self) -> list[str]:
+        log = f"pg_logical_slot_peek_changes('{self._slot}', NULL, NULL, 'include-timestamp', 'on')"
+        return [row["data"] for row in rows(self._stack, "db-a", f"SELECT data FROM {log}")]
 
 
 def _changes(line: str) -> Iterator[Change]:

@@ -83,10 +83,10 @@ CONTENT = Content(
         "status": Question(
             "What does Connect report for the connector's task?",
             {
-                "RUNNING": Choice(
-                    "`RUNNING`",
-                    "Connect keeps each status in a Kafka topic. It cannot write a new one, so "
-                    "it reports the last one that it read.",
+                "no error": Choice(
+                    "A state such as `RUNNING`, and no error",
+                    "Connect keeps each status in a Kafka topic, so it reports the last one that "
+                    "it could write and read back.",
                 ),
                 "FAILED": Choice(
                     "`FAILED`, with the address that it cannot reach",
@@ -98,7 +98,7 @@ CONTENT = Content(
                     "already running.",
                 ),
             },
-            answer="RUNNING",
+            answer="no error",
         ),
         "how-far": Question(
             "How far does the waiting payment get?",
