@@ -29,7 +29,7 @@ def read(tmp_path, content, name="t[1].csv"):
         "id,note\n#a,\"'1,5\"\nb,x;y'",
         "id;note\r\n#a;'1,5\r\nb;\"x;y'\"\r\n",
         "id\tnote\r#a\t'1,5\rb\tx;y'\r",
-        "id\tnote\n#a\t'1,5\nb\tx;y'\n".encode(),
+        "id\tnote\n#a\t'1,5\nb\tx;y'\n",
         "\ufeffSorted by id, 2026\n\nID;note\n#a;'1,5\nb;\"x;y'\"\n",
         "Id,,,\n,,,\nid,note,,\n#a,\"'1,5\",,\n,,,\n  \nb,x;y'\n\n",
         "sep=;\n;id;note\r\n;#a;'1,5;\n;b;\"x;y'\"\n",
