@@ -13,7 +13,7 @@ import replication
 from listenerlab import Stack
 from listenerlab.lessons.databases import rows, value
 
-RATE, ROWS_A_COMMIT, WARM_UP, SECONDS, BURST = 1000, 10, 20, 30, 40_000
+RATE, ROWS_A_COMMIT, WARM_UP, SECONDS, BURST = 1000, 10, 20, 30, 60_000
 INSERT = f"""INSERT INTO payments (account, amount)
 SELECT 'a' || n, n FROM generate_series(1, {ROWS_A_COMMIT}) AS n;"""
 # The same source, cluster and JDBC writer, with no parsing, no join, no trigger and no index.

@@ -100,6 +100,13 @@ def peak_mebibytes(spark, work):
         done.set()
 
 
+def live_heap_mebibytes(spark):
+    """What Java still needs. The rest of its heap is garbage, until it runs short of room."""
+    memory = spark._jvm.java.lang.management.ManagementFactory.getMemoryMXBean()
+    memory.gc()
+    return memory.getHeapMemoryUsage().getUsed() / 2**20
+
+
 def measure(spark, job, size, *more):
     """The seconds that each way takes, once it is seen to have done the work, and the memory."""
     table = spark.read.csv(str(job.lookup), header=True)
@@ -118,14 +125,15 @@ def measure(spark, job, size, *more):
         # One nested column keeps every record from the shortcut for flat objects.
         "nested": enriched(f"{SCHEMA}, tags ARRAY<STRING>"),
     }
-    took, did = {}, {}
+    took, did, heap = {}, {}, {}
     for name in ("copy", "enrich", "pipeline", *more):
         took[name] = seconds(lambda name=name: did.update({name: ways[name]()}))
+        heap[name] = live_heap_mebibytes(spark)
         shutil.rmtree(job.out)
     counts, memory = did["pipeline"]
     assert did["copy"] == did["enrich"] == did.get("nested", size) == counts.read == size
     assert did.get("loop", counts) == counts
-    return took, memory
+    return took, {"process at its peak": memory, "live heap afterwards": heap["pipeline"]}
 
 
 def run():
@@ -161,4 +169,5 @@ def run():
         yield Figure(work, rate, "thousand/s", its_rate, baseline, at_least=target)
     times = (large["pipeline"], "s", small["pipeline"], "a tenth")
     yield Figure("ten times the events", *times, at_most=7.9)
-    yield Figure("the driver's memory for them", much, "MiB", little, "a tenth", at_most=1.1)
+    for part in much:
+        yield Figure(f"  the driver's {part}", much[part], "MiB", little[part], "a tenth", 1.1)

@@ -28,6 +28,8 @@ _SETTINGS = {
         "org.apache.spark.sql.execution.streaming.state.RocksDBStateStoreProvider"
     ),
     f"{_STATE}.rocksdb.changelogCheckpointing.enabled": "true",
+    # With the default of 64, each store's memory goes on growing for millions of events.
+    f"{_STATE}.rocksdb.writeBufferSizeMB": "16",
     # Counting the store's rows costs a second look-up for each event.
     f"{_STATE}.rocksdb.trackTotalNumberOfRows": "false",
     # Old state can wait for the next real batch, and need not have an empty one to itself.
