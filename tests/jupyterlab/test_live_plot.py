@@ -7,7 +7,7 @@ pytestmark = [pytest.mark.lab, pytest.mark.thorough]
 
 WATCH = """() => {
     window.frames_seen = new Set();
-    setInterval(() => document.querySelectorAll('img[alt^="Two plots"]')
+    setInterval(() => document.querySelectorAll('.jp-RenderedImage img')
         .forEach(image => frames_seen.add(image.src)), 50);
 }"""
 
