@@ -183,6 +183,7 @@ def test_07_after_run_all_and_with_no_controller(lab):
     widget.is_healthy()
 
 
+@pytest.mark.thorough
 def test_the_cluster_with_a_second_chapter_on_the_same_file_and_a_kernel_restart(lab):
     start = "from listenerlab import ClusterWidget, Stack\nstack = Stack('three-brokers').up()"
     notebook = lab.new(

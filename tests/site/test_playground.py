@@ -309,6 +309,16 @@ def test_pasted_markup_stays_text_and_bad_input_is_explained(visit):
         assert result(page).evaluate("e => e.scrollWidth <= e.clientWidth")
 
 
+def test_text_that_is_nested_too_deeply_is_not_highlighted(visit):
+    page = visit(PLAYGROUND)
+    keys = page.locator(".cm-editor .tok-propertyName")
+    for deep in ("a: " + "[" * 20_000, "a:\n" + "- " * 5000):
+        paste(page, "a: [1]")
+        expect(keys).to_have_count(1)
+        paste(page, deep)
+        expect(keys).to_have_count(0)
+
+
 def contrast(*colours):
     def luminance(colour):
         channels = [int(n) / 255 for n in re.findall(r"\d+", colour)[:3]]

@@ -1,10 +1,10 @@
-"""`--master` with no spark-submit. The last chapter covers the job that is submitted."""
+"""`--master` with no spark-submit. The chapter on the Spark cluster covers the job that is submitted."""
 
 import pytest
 
 from listenerlab import Stack
 
-pytestmark = pytest.mark.lab
+pytestmark = [pytest.mark.lab, pytest.mark.thorough]
 
 
 def test_a_folder_that_the_executors_cannot_see_is_refused():

@@ -2,7 +2,7 @@
 import * as commands from "@codemirror/commands";
 import { yamlLanguage } from "@codemirror/lang-yaml";
 import { syntaxHighlighting } from "@codemirror/language";
-import { EditorState, RangeSet, StateEffect, StateField } from "@codemirror/state";
+import { Compartment, EditorState, RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
@@ -22,6 +22,27 @@ const faults = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 const FAULT = Decoration.line({ class: "lab-at-fault" });
+
+// The highlighter calls itself for each level of nesting, and can overflow the stack.
+const DEEPEST = 200;
+const NO_LANGUAGE = [];
+const language = new Compartment();
+
+function languageFor(text) {
+  let depth = 0;
+  for (const [mark] of text.matchAll(/[[\]{}]|(?:[-?] +)+/g)) {
+    if (mark === "[" || mark === "{") depth++;
+    else if (mark === "]" || mark === "}") depth = Math.max(depth - 1, 0);
+    if (depth > DEEPEST || mark.length > 2 * DEEPEST) return NO_LANGUAGE;
+  }
+  return yamlLanguage;
+}
+
+const chooseLanguage = EditorState.transactionExtender.of((change) => {
+  if (!change.docChanged) return null;
+  const wanted = languageFor(change.newDoc.toString());
+  return wanted === language.get(change.startState) ? null : { effects: language.reconfigure(wanted) };
+});
 
 /** The one stretch in which two texts differ, so that the cursor and the view stay put. */
 function difference(old, text) {
@@ -49,7 +70,7 @@ export class Editor {
       commands.history(),
       undoControls,
       faults,
-      yamlLanguage,
+      chooseLanguage,
       syntaxHighlighting(classHighlighter),
       keymap.of([
         { key: "Enter", run: commands.insertNewlineKeepIndent },
@@ -67,7 +88,8 @@ export class Editor {
 
   /** Shows another file, with nothing to undo. */
   open(text) {
-    this.#view.setState(EditorState.create({ doc: text, extensions: this.#extensions }));
+    const extensions = [language.of(languageFor(text)), this.#extensions];
+    this.#view.setState(EditorState.create({ doc: text, extensions }));
     this.#view.scrollDOM.scrollTop = 0;
   }
 
