@@ -1,4 +1,4 @@
-"""`--master` with no spark-submit. The chapter on the Spark cluster covers the job that is submitted."""
+"""`--master` with no spark-submit. The cluster's chapter covers the job that is submitted."""
 
 import pytest
 
