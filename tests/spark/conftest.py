@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -26,6 +28,12 @@ def spark():
     session = start_spark("local[2]", {"spark.sql.shuffle.partitions": "2", **quick})
     yield session
     session.stop()
+
+
+@pytest.fixture
+def db(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "b.db", isolation_level=None)) as connection:
+        yield connection
 
 
 @pytest.fixture

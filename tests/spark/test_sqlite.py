@@ -1,5 +1,3 @@
-import sqlite3
-from contextlib import closing
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -11,12 +9,6 @@ from listenerlab.spark import load
 
 def event(seq, offset=None, **more):
     return {"event": {"account": "a", "seq": seq, **more}, "offset": offset or seq}
-
-
-@pytest.fixture
-def db(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "b.db", isolation_level=None)) as connection:
-        yield connection
 
 
 def sequence(db):

@@ -1,8 +1,6 @@
 """No two topics in one table and no two fields in one column, in new databases and in old ones."""
 
 import json
-import sqlite3
-from contextlib import closing
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -10,12 +8,6 @@ import pytest
 
 from listenerlab import BadInput
 from listenerlab.spark import load
-
-
-@pytest.fixture
-def db(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "b.db", isolation_level=None)) as connection:
-        yield connection
 
 
 @pytest.fixture

@@ -1,8 +1,6 @@
 """Each of Spark's types, as Spark writes it, through `load`."""
 
 import json
-import sqlite3
-from contextlib import closing
 
 import pytest
 
@@ -32,12 +30,6 @@ VALUES = {
     """parse_json('{"a":[1,"b",null],"c":{"d":2.5}}')""": '{"a":[1,"b",null],"c":{"d":2.5}}',
     "array(parse_json('[1]'))": '["[1]"]',
 }
-
-
-@pytest.fixture
-def db(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "b.db", isolation_level=None)) as connection:
-        yield connection
 
 
 @pytest.fixture
