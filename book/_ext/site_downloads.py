@@ -11,9 +11,8 @@ from sphinx.util.osutil import relative_uri
 from listenerlab.book import (
     chapters,
     compose_downloads,
-    job_downloads,
-    manifest_downloads,
     notebook_downloads,
+    plain_downloads,
     repository,
 )
 
@@ -63,9 +62,8 @@ def offer(app: Sphinx, doctree: nodes.document, page: str) -> None:
 def _links(page: str, notebook: Path) -> str:
     offered, stacks = compose_downloads.offered(), chapters.stacks(notebook)
     files = [f"compose/{offered[s].name}" for s in stacks if s in offered]
-    manifests = manifest_downloads.of_a_chapter(notebook)
-    files += [f"kubernetes/{name}" for name in manifests]
-    files += [f"databases/{n}" for n in job_downloads.of_a_chapter(notebook)]
+    for folder in plain_downloads.FOLDERS:
+        files += [f"{folder.name}/{n}" for n in folder.of_a_chapter(notebook)]
     links = " ".join(link(page, file) for file in [notebook.name, *files])
     html = f'<p class="lab-downloads"><strong>Download:</strong> {links}</p>'
     front = relative_uri(f"{page}.html", "book/index.html")
@@ -82,10 +80,10 @@ def write_files(app: Sphinx, error: Exception | None) -> None:
     if not error and app.builder.format == "html":
         for name, text in compose_downloads.offered().values():
             place(app, f"compose/{name}").write_text(text, encoding="utf-8")
-        for name, text in manifest_downloads.offered().items():
-            place(app, f"kubernetes/{name}").write_text(text, encoding="utf-8")
-        for name, text in job_downloads.offered().items():
-            place(app, f"databases/{name}").write_text(text, encoding="utf-8")
+        for folder in plain_downloads.FOLDERS:
+            for name, text in folder.offered().items():
+                target = place(app, f"{folder.name}/{name}")
+                target.write_text(text, encoding="utf-8")
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

@@ -8,8 +8,9 @@ import nbformat
 import pytest
 import yaml
 
-from listenerlab.book import chapters, compose_downloads, job_downloads
+from listenerlab.book import chapters, compose_downloads
 from listenerlab.book.notebook_downloads import standalone
+from listenerlab.book.plain_downloads import JOB
 from listenerlab.stack.paths import COMPOSE
 
 OFFERED = compose_downloads.offered()
@@ -92,11 +93,11 @@ def test_a_new_stack_is_offered_unless_it_needs_something_of_ours(needs, tmp_pat
 
 
 def test_the_job_is_short_and_needs_only_pyspark_and_its_chapter_offers_every_file():
-    files = job_downloads.offered()
+    files = JOB.offered()
     imported = re.findall(r"^\s*(?:from|import) (\w+)", files["replicate.py"], re.M)
     assert set(imported) - sys.stdlib_module_names == {"pyspark"}
     assert len(files["replicate.py"].splitlines()) <= 90
-    assert [name for path in CHAPTERS for name in job_downloads.of_a_chapter(path)] == list(files)
+    assert sorted(name for path in CHAPTERS for name in JOB.of_a_chapter(path)) == list(files)
 
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)

@@ -5,18 +5,19 @@ import re
 import pytest
 
 from listenerlab import BadInput
-from listenerlab.book import chapters, copy, manifest_downloads
+from listenerlab.book import chapters, copy
+from listenerlab.book.plain_downloads import MANIFESTS
 from listenerlab.lessons import manifests
 from listenerlab.lessons.manifests import manifest, objects
 
-OFFERED = manifest_downloads.offered()
+OFFERED = MANIFESTS.offered()
 POD = "kind: Pod\nmetadata: {name: solo, namespace: streams}\n"
 
 
 def test_the_chapter_offers_every_manifest_in_the_order_of_use():
-    named = manifest_downloads.of_a_chapter(chapters.BOOK / "11e-kubernetes.ipynb")
+    named = MANIFESTS.of_a_chapter(chapters.BOOK / "11e-kubernetes.ipynb")
     assert sorted(named) == list(OFFERED) and named[:2] == ["brokers.yaml", "clients.yaml"]
-    assert manifest_downloads.of_a_chapter(chapters.BOOK / "03-docker.ipynb") == []
+    assert MANIFESTS.of_a_chapter(chapters.BOOK / "03-docker.ipynb") == []
 
 
 def test_the_manifests_name_only_public_images():

@@ -9,18 +9,13 @@ from collections import Counter
 import pytest
 from bs4 import BeautifulSoup
 
-from listenerlab.book import (
-    chapters,
-    compose_downloads,
-    job_downloads,
-    manifest_downloads,
-    repository,
-)
+from listenerlab.book import chapters, compose_downloads, repository
 from listenerlab.book.notebook_downloads import standalone
+from listenerlab.book.plain_downloads import JOB, MANIFESTS
 
 CHAPTERS = [path for path in chapters.notebooks() if path.name[0].isdigit()]
 OFFERED = compose_downloads.offered()
-TEXTS = dict(OFFERED.values()) | manifest_downloads.offered()
+TEXTS = dict(OFFERED.values()) | MANIFESTS.offered()
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 
 
@@ -41,7 +36,7 @@ def test_a_chapter_offers_its_notebook_and_each_stack_or_says_why_not(html, chap
     assert json.loads(notebook.read_bytes()) == standalone(chapter, repository.address())
     stacks = chapters.stacks(chapter)
     wanted = [OFFERED[s].name for s in stacks if s in OFFERED]
-    wanted += manifest_downloads.of_a_chapter(chapter) + job_downloads.of_a_chapter(chapter)
+    wanted += MANIFESTS.of_a_chapter(chapter) + JOB.of_a_chapter(chapter)
     assert [file.name for file in files] == wanted
     notes = [a.parent.code.get_text() for a in page.select('.lab-caption [href$="#get-the-book"]')]
     assert notes == [f"{stack}.yaml" for stack in stacks if stack not in OFFERED]
@@ -54,7 +49,7 @@ def test_the_only_compose_files_on_the_site_are_those_that_are_tested(html):
 def test_the_job_to_take_to_work_is_offered_as_it_is_run(html):
     links = article(html, "15-two-databases").select(".lab-downloads a")[1:]
     files = {a.get_text(): (html / "book" / a["href"]).read_text() for a in links}
-    assert files == job_downloads.offered() and "replicate.py" in files
+    assert files == JOB.offered() and "replicate.py" in files
 
 
 def test_no_two_downloads_share_a_name(html):
