@@ -5,6 +5,8 @@ A client that cannot connect is not in here. That is the lesson, so it comes bac
 * LabError: the lab itself is broken
     * BadInput: an argument or a file cannot be used
         * NotKafka: the file may be sound, but it defines no broker
+        * WrongPassword: a key or a store does not open
+    * DiskFull: a write failed for lack of room
     * BrokerWontStart: Kafka refused its configuration
 """
 
@@ -27,12 +29,16 @@ class LabError(Exception):
         return [f"{type(self).__name__}: {self}"]
 
 
-def full_disk(said: object) -> LabError | None:
+class DiskFull(LabError):
+    """There is no room for what has to be written."""
+
+
+def full_disk(said: object) -> DiskFull | None:
     """The error to raise if that is what `said` means. Each program reports it in its own way."""
     found = re.search(r".*(no space left on device|disk quota exceeded).*", str(said), re.I)
     if found is None:
         return None
-    return LabError(
+    return DiskFull(
         f"A disk is full: {found[0].strip()[:300]}",
         "Make room, then try again. `df -h` and `docker system df` show what takes it up.",
     )
@@ -44,6 +50,10 @@ class BadInput(LabError, ValueError):
 
 class NotKafka(BadInput):
     """A file that defines no Kafka broker. A search through a repository passes over it."""
+
+
+class WrongPassword(BadInput):
+    """The password of a key or a store is wrong or missing. A damaged file looks the same."""
 
 
 class BrokerWontStart(LabError):

@@ -18,7 +18,7 @@ from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat, pkcs12
 
 from listenerlab.catalogue.text import listed, quoted
-from listenerlab.errors import BadInput
+from listenerlab.errors import BadInput, WrongPassword
 from listenerlab.kafka.client import ClientSettings
 from listenerlab.probe import jks
 from listenerlab.readers.decoding import MAX_BYTES, limited
@@ -222,7 +222,7 @@ def _java_identity(
 def _java_entries(store: _Store, password: str | None, setting: str) -> list[jks.Entry]:
     """As in Java, the certificates can be read with no password, but not with a wrong one."""
     if password and not jks.is_right(limited(store.data, store.name), password):
-        raise BadInput(
+        raise WrongPassword(
             f"Cannot open {store.name} as JKS: the password is wrong, or the file is damaged.",
             f"Check {setting}. Maven damages a store that it filters as a resource.",
         )
@@ -308,7 +308,7 @@ def _pkcs12(store: _Store, password: str | None, setting: str) -> pkcs12.PKCS12K
     try:
         return pkcs12.load_pkcs12(store.data, _bytes(password))
     except (ValueError, UnsupportedAlgorithm):
-        raise BadInput(
+        raise WrongPassword(
             f"Cannot open {store.name} as PKCS12: the password is "
             f"{'wrong' if password else 'missing'}, or the file is damaged.",
             f"Check {setting}.",
@@ -329,8 +329,8 @@ def _key(store: _Store, password: str | None) -> PrivateKeyTypes | None:
     raise _locked(store, password)
 
 
-def _locked(store: _Store, password: str | None) -> BadInput:
-    return BadInput(
+def _locked(store: _Store, password: str | None) -> WrongPassword:
+    return WrongPassword(
         f"Cannot read the key in {store.name}: the password is "
         f"{'wrong' if password else 'missing'}, or the key is damaged.",
         "Check ssl.key.password.",

@@ -15,7 +15,7 @@ from pyspark import SparkContext
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
-from listenerlab.errors import BadInput, LabError
+from listenerlab.errors import BadInput, LabError, WrongPassword
 from listenerlab.kafka.client import PASSWORD_MECHANISMS, ClientSettings
 from listenerlab.probe import jks, probe
 from listenerlab.probe.stores import client_identity, trusted_certificates
@@ -46,7 +46,7 @@ def check_listeners(bootstrap: str, settings: Mapping[str, str]) -> None:
         trace = probe(bootstrap, settings)
     except BadInput as refusal:
         # Java takes stores and logins that the probe does not, but needs the same passwords.
-        if not (_uses_jks(parsed) or parsed.has_bearer) or "the password is" in refusal.cause:
+        if isinstance(refusal, WrongPassword) or not (_uses_jks(parsed) or parsed.has_bearer):
             raise
         why = refusal.cause
     else:

@@ -10,7 +10,7 @@ from pathlib import Path
 from py4j.protocol import Py4JError
 from pyspark.errors import AnalysisException, PySparkException
 
-from listenerlab.errors import BadInput, LabError, full_disk
+from listenerlab.errors import BadInput, DiskFull, LabError, full_disk
 
 _EXCEPTION = re.compile(r"(?:^|: )(?:[a-z][\w$]*\.)+(\w*(?:Exception|Error)\b.*)", re.M)
 _EXECUTOR = re.compile(r"Lost task .*?\((\S+) executor (?!driver)\w+\)")
@@ -44,7 +44,7 @@ def root_cause(message: str) -> str:
     return str(found[-1])
 
 
-def no_room(said: str, places: Sequence[Path], then: str) -> LabError | None:
+def no_room(said: str, places: Sequence[Path], then: str) -> DiskFull | None:
     """The error to raise if a write to one of `places` failed, as `said`, for lack of room."""
     full = [place for place in places if _is_full(place)]
     telling = [line for line in said.splitlines() if _says_full(line)]
@@ -52,14 +52,14 @@ def no_room(said: str, places: Sequence[Path], then: str) -> LabError | None:
         return None
     cause = root_cause(telling[-1] if telling else said)
     if executor := _EXECUTOR.search(said):
-        return LabError(
+        return DiskFull(
             f"A disk is full for the executor on {executor[1]}: {cause}",
             f"Make room there, in the output folder and in Spark's own. {then}",
         )
     # What failed to be written may be gone again, so the disk need not be full any more.
     where = " or ".join(map(str, full or places))
     elsewhere = " (TMPDIR moves Spark's temporary files)" if temporary() in (full or places) else ""
-    return LabError(
+    return DiskFull(
         f"A disk is full: {cause}",
         f"Make room for {where}{elsewhere}. `df -h` and `df -i` show what is left. {then}",
     )
@@ -115,7 +115,7 @@ def translated(settings: Mapping[str, str], out: str | Path | None = None) -> It
 
 
 def _for_the_reader(error: Exception, out: str | Path | None) -> LabError:
-    if isinstance(error, LabError) and error.cause.startswith("A disk is full"):
+    if isinstance(error, DiskFull):
         return error
     said = error.cause if isinstance(error, LabError) else str(error)
     places = [Path(out or "the output folder").expanduser(), temporary()]
