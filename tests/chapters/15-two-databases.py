@@ -19,12 +19,13 @@ assert one["changes"] == 1 and one["lost"] == 0 and one["longest lag, in seconds
 kept = "key" if by_key["out of commit order"] else "commit"
 confirm(lesson, "by-key", "none" if by_key["out of order within a key"] else kept)
 assert (by_key["changes"], by_key["lost"], by_key["doubled"]) == (4000, 0, 0)
-assert by_key["workers that wrote"] == 2
+assert by_key["workers that wrote"] == by_key["most tasks writing at once"] == 2
 assert differing_rows(stack, "by_key") == []
 
 # %% in-order
 assert (in_order["changes"], in_order["lost"], in_order["doubled"]) == (4000, 0, 0)
 assert in_order["out of commit order"] == 0 and in_order["most tasks writing at once"] == 1
+assert in_order["seconds in all"] >= 16  # The sum of B's pauses, on a machine of any speed.
 
 # %% two-sessions
 query = "SELECT * FROM history JOIN payments USING (id) WHERE note LIKE 'began%' ORDER BY arrival"
