@@ -63,7 +63,8 @@ def run():
 
 
 def test_a_kit_is_all_that_a_machine_with_no_network_needs(run):
-    assert "Ready for the workshop.\n" in run("preflight")
+    report = run("preflight", "--databases")
+    assert "Ready for the workshop.\n" in report and "ok   Databases   PostgreSQL" in report
     assert "1 passed" in run("exec", "pytest", "--nbmake", "book/01-two-connections.ipynb")
 
 

@@ -29,7 +29,7 @@ class Check:
 
 
 def checks(
-    *, spark: bool = True, clients: bool = True, kubernetes: bool = False
+    *, spark: bool = True, clients: bool = True, kubernetes: bool = False, databases: bool = False
 ) -> Iterator[Check]:
     """Set up, and then try everything. One failure hides no other that can still be looked for."""
     ready = _check("Docker", lambda: _docker(spark, clients))
@@ -46,6 +46,8 @@ def checks(
         yield _check("Kafka", _round_trip)
         if kubernetes:
             yield _check("Kubernetes", _node)
+        if databases:
+            yield _check("Databases", _database)
 
 
 def _check(name: str, attempt: Callable[[], str]) -> Check:
@@ -109,3 +111,14 @@ def _node() -> str:
         cluster.run("pod:default", "getent hosts kubernetes").check()
         [node] = cluster.get("nodes")
     return f"{node['status']['nodeInfo']['kubeletVersion']} ran a pod, which found a Service"
+
+
+def _database() -> str:
+    stack = Stack("two-databases")
+    try:
+        stack.up("db-a")
+        stack.wait_until("PostgreSQL", lambda: stack.run("db-a", "pg_isready -h localhost").ok)
+        release = stack.run("db-a", "psql -Atc 'SHOW server_version'").check().stdout.split()[0]
+    finally:
+        stack.down()
+    return f"PostgreSQL {release} answered a query"
