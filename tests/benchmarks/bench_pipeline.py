@@ -104,6 +104,8 @@ def live_heap_mebibytes(spark):
     """What Java still needs. The rest of its heap is garbage, until it runs short of room."""
     memory = spark._jvm.java.lang.management.ManagementFactory.getMemoryMXBean()
     memory.gc()
+    time.sleep(1)  # Spark lets a batch's broadcast go only after a collection has found it unused.
+    memory.gc()
     return memory.getHeapMemoryUsage().getUsed() / 2**20
 
 

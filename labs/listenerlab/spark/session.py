@@ -32,12 +32,25 @@ _DEFAULTS = {
     "spark.ui.showConsoleProgress": "false",
     "spark.sql.session.timeZone": "UTC",
 }
+_TUNING = (
+    # On a few cores, throughput matters more than short pauses.
+    "-XX:+UseParallelGC",
+    # Nearly every object dies at once, and Java would go on making more room for them.
+    "-XX:MaxNewSize=256m",
+    # Java's best compiler shares those cores. These keep it to the code that runs for each record,
+    # by waiting for more calls, and have it copy fewer methods into their callers.
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=6000",
+    "-XX:Tier4CompileThreshold=150000",
+    "-XX:Tier4BackEdgeThreshold=200000",
+    "-XX:MaxInlineLevel=5",
+    "-XX:InlineSmallCode=1000",
+)
 # Nothing outside this machine has any business with a local Spark.
 _LOCAL = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
-    # On a few cores, throughput matters more than short pauses.
-    "spark.driver.defaultJavaOptions": "-XX:+UseParallelGC",
+    "spark.driver.defaultJavaOptions": " ".join(_TUNING),
 }
 
 
