@@ -3,6 +3,7 @@ from py4j.protocol import Py4JError
 from pyspark.errors.exceptions.captured import StreamingQueryException
 
 from listenerlab import BadInput, LabError
+from listenerlab.errors import DiskFull
 from listenerlab.spark.failures import explain, translated
 
 TIMEOUT = "org.apache.kafka.common.errors.TimeoutException: Timeout of 5000ms expired"
@@ -47,7 +48,7 @@ def test_no_secret_gets_out(settings, said):
     ],
 )
 def test_a_full_disk_is_named_whoever_reports_it(error, tmp_path):
-    with pytest.raises(LabError, match=r"^A disk is full") as raised, translated({}, tmp_path):
+    with pytest.raises(DiskFull, match=r"^A disk is full") as raised, translated({}, tmp_path):
         raise error
     assert f"Make room for {tmp_path}" in raised.value.remedy
     assert not isinstance(raised.value, BadInput)
@@ -56,5 +57,5 @@ def test_a_full_disk_is_named_whoever_reports_it(error, tmp_path):
 @pytest.mark.usefixtures("spark")
 def test_a_full_disk_is_found_in_javas_trace():
     trace = "Caused by: java.io.IOException: No space left on device\n\tat a.B.c(B.java)"
-    with pytest.raises(LabError, match=r"^A disk is full: IOException"), translated({}):
+    with pytest.raises(DiskFull, match=r"^A disk is full: IOException"), translated({}):
         raise StreamingQueryException("[TASK_WRITE_FAILED] Task failed.", trace)

@@ -110,7 +110,7 @@ def translated(settings: Mapping[str, str], out: str | Path | None = None) -> It
         yield
     except (LabError, PySparkException, Py4JError, EOFError, OSError) as error:
         failure = _for_the_reader(error, out)
-        kind = BadInput if isinstance(failure, BadInput) else LabError
+        kind = next(x for x in (BadInput, DiskFull, LabError) if isinstance(failure, x))
         raise kind(_without_secrets(failure.cause, settings), failure.remedy) from None
 
 
