@@ -114,7 +114,10 @@ def take(step, stack, model):
     return model.without_broker(broker, orderly=verb == "stop")
 
 
-def test_the_model_follows_the_real_cluster_through_a_walk_of_failures():
+@pytest.mark.parametrize(
+    "walk", [WALK[:3], pytest.param(WALK, marks=pytest.mark.thorough)], ids=["brokers", "whole"]
+)
+def test_the_model_follows_the_real_cluster_through_a_walk_of_failures(walk):
     stack = Stack("three-brokers")
     # Half of the default, to shorten the one step that waits for it.
     stack.set("kafka1", restart=False, KAFKA_INITIAL_BROKER_REGISTRATION_TIMEOUT_MS=30_000)
@@ -123,7 +126,7 @@ def test_the_model_follows_the_real_cluster_through_a_walk_of_failures():
         assert stack.round_trip("host", BOOTSTRAP, topic=TOPIC).ok
         model = Cluster.healthy(tuple(p.replicas for p in metadata(stack)[1]), int(minimum))
         settles(lambda: observed(stack), predicted(model), "at first")
-        for number, step in enumerate(WALK, 1):
+        for number, step in enumerate(walk, 1):
             model, where = take(step, stack, model), f"step {number}, {step}"
             settles(lambda: observed(stack), predicted(model), where)
             writes = {(p, a): model.write(p, acks_all=a) for p in range(3) for a in (True, False)}

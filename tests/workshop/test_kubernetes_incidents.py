@@ -32,7 +32,9 @@ def test_the_first_hint_shows_the_symptom(stack):
 
 def is_usual(repair):
     """test_repairs.py grades the others too, from their files."""
-    return repair.text in (repair.case.starter, repair.case.solved)
+    return repair.text == repair.case.solved or (
+        repair.text == repair.case.starter and repair.case.number == 17
+    )
 
 
 @pytest.mark.parametrize("repair", thorough_unless(is_usual, REPAIRS), ids=str)
