@@ -72,6 +72,7 @@ with Stack("three-listeners") as stack:
 """)
     assert all(name in prepared(machine) for name in ("kafka-4", "openjdk", "maven"))
     assert not re.search("kafka-3|spark|kubernetes", prepared(machine))
+    assert "m2-repository" in prepared(machine) and not (machine.home / ".m2/repository").exists()
     asked = " ".join(machine.proxied())
     assert all(name in asked for name in ("debian", "maven", "conda"))
 

@@ -79,5 +79,5 @@ def check_jar(jar: Path) -> None:
             return
     raise LabError(
         f"Maven's copy of {jar.name} is damaged.",
-        "Delete the file of that name under ~/.m2/repository, then run the same command again.",
+        f"Delete the file of that name under {maven.REPOSITORY}, then run the same command again.",
     )

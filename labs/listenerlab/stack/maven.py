@@ -16,6 +16,10 @@ from listenerlab.stack import java, locks, proxy, tools
 from listenerlab.stack.downloads import online
 from listenerlab.stack.paths import CACHE
 
+# Not ~/.m2/repository. Maven leaves some versions there without their jars, and that makes the
+# reader's own `spark-submit --packages` fail.
+REPOSITORY = CACHE / "m2-repository"
+
 _COPY = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
 _POM = """<project><modelVersion>4.0.0</modelVersion>
 <groupId>listenerlab</groupId><artifactId>jars</artifactId><version>1</version>
@@ -35,7 +39,7 @@ def copy(coordinates: Sequence[str], folder: Path, *options: str) -> None:
     """Put these jars in `folder`, with those that they need to run."""
     runtime = java.ensure()
     mvn = shutil.which("mvn") or tools.MAVEN.fetch() / "bin" / "mvn"
-    # Two Mavens at once can damage the repository in ~/.m2 that they share.
+    # Two Mavens at once can damage the repository that they share.
     with (
         locks.held(CACHE / "maven.lock", "running Maven", 3600),
         tempfile.TemporaryDirectory() as scratch,
@@ -43,6 +47,7 @@ def copy(coordinates: Sequence[str], folder: Path, *options: str) -> None:
         pom = Path(scratch, "pom.xml")
         pom.write_text(_POM.format("".join(_DEPENDENCY.format(*c.split(":")) for c in coordinates)))
         command = [mvn, "--batch-mode", "--quiet", "--strict-checksums", "--file", pom]
+        command.append(f"-Dmaven.repo.local={REPOSITORY}")
         if settings := with_proxy(Path.home() / ".m2" / "settings.xml"):
             # A file in a private folder, because a command line would show the proxy's password.
             Path(scratch, "settings.xml").write_bytes(settings)
