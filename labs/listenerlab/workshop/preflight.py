@@ -9,6 +9,7 @@ from importlib.metadata import version
 
 from listenerlab.book import chapters
 from listenerlab.errors import LabError
+from listenerlab.lessons.databases import value
 from listenerlab.stack import cleanup, compose_file, engine, image, ports, prerequisites
 from listenerlab.stack.kubernetes.cluster import Kubernetes
 from listenerlab.stack.lifecycle import Stack
@@ -118,7 +119,7 @@ def _database() -> str:
     try:
         stack.up("db-a")
         stack.wait_until("PostgreSQL", lambda: stack.run("db-a", "pg_isready -h localhost").ok)
-        release = stack.run("db-a", "psql -Atc 'SHOW server_version'").check().stdout.split()[0]
+        release = value(stack, "db-a", "SELECT current_setting('server_version')").split()[0]
     finally:
         stack.down()
     return f"PostgreSQL {release} answered a query"
