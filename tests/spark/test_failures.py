@@ -3,7 +3,7 @@ from py4j.protocol import Py4JError
 from pyspark.errors.exceptions.captured import StreamingQueryException
 
 from listenerlab import BadInput, LabError
-from listenerlab.errors import DiskFull
+from listenerlab.errors import DiskFull, WrongPassword
 from listenerlab.spark.failures import explain, translated
 
 TIMEOUT = "org.apache.kafka.common.errors.TimeoutException: Timeout of 5000ms expired"
@@ -37,6 +37,13 @@ def test_no_secret_gets_out(settings, said):
     with pytest.raises(LabError) as raised, translated(settings):
         raise Py4JError(f"java.lang.IllegalArgumentException: {said}")
     assert "hunter2" not in str(raised.value) and raised.value.__suppress_context__
+
+
+@pytest.mark.parametrize("kind", [WrongPassword, BadInput, DiskFull, LabError])
+def test_an_error_of_our_own_keeps_its_class(kind):
+    with pytest.raises(LabError) as raised, translated({}):
+        raise kind("A cause.", "A remedy.")
+    assert type(raised.value) is kind
 
 
 @pytest.mark.parametrize(

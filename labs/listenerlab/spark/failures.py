@@ -10,7 +10,7 @@ from pathlib import Path
 from py4j.protocol import Py4JError
 from pyspark.errors import AnalysisException, PySparkException
 
-from listenerlab.errors import BadInput, DiskFull, LabError, full_disk
+from listenerlab.errors import BadInput, DiskFull, LabError, WrongPassword, full_disk
 
 _EXCEPTION = re.compile(r"(?:^|: )(?:[a-z][\w$]*\.)+(\w*(?:Exception|Error)\b.*)", re.M)
 _EXECUTOR = re.compile(r"Lost task .*?\((\S+) executor (?!driver)\w+\)")
@@ -110,7 +110,8 @@ def translated(settings: Mapping[str, str], out: str | Path | None = None) -> It
         yield
     except (LabError, PySparkException, Py4JError, EOFError, OSError) as error:
         failure = _for_the_reader(error, out)
-        kind = next(x for x in (BadInput, DiskFull, LabError) if isinstance(failure, x))
+        kinds = (WrongPassword, BadInput, DiskFull, LabError)
+        kind = next(x for x in kinds if isinstance(failure, x))
         raise kind(_without_secrets(failure.cause, settings), failure.remedy) from None
 
 
