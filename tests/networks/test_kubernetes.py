@@ -205,6 +205,36 @@ def test_port_forwards(outside, forwards, outcome):
 
 
 @pytest.mark.parametrize(
+    ("option", "dialled", "works"),
+    [
+        ("", "127.0.0.1", True),
+        ("", "[::1]", True),
+        ("", "127.0.0.2", False),
+        ("--address 127.0.0.2", "127.0.0.2", True),
+        ("--address=127.0.0.2", "localhost", False),
+        ("--address 127.0.0.1", "localhost", True),
+        ("--address 0.0.0.0", "127.0.0.2", True),
+        ("--address 0.0.0.0", "[::1]", False),
+        ("--address 'localhost,127.0.0.2'", "127.0.0.2", True),
+        ("--address localhost --address 127.0.0.2", "localhost", True),
+        ("--address 192.168.7.7", "192.168.7.7", True),
+        ("--address 192.168.7.7", "localhost", False),
+    ],
+)
+def test_a_forward_is_open_only_on_its_addresses(option, dialled, works):
+    address = f"{dialled}:9094"
+    found = trace([headless(), brokers(outside=address)], "host", address, f"kafka-0 9094 {option}")
+    assert found.outcome == ("ok" if works else "bootstrap-unreachable")
+
+
+@pytest.mark.parametrize(("pods", "outcome"), [("012", "ok"), ("021", "wrong-broker")])
+def test_forwards_may_share_a_port_on_different_addresses(pods, outcome):
+    cluster = [headless(), brokers(outside="127.0.0.1$(KAFKA_NODE_ID):9094", replicas=3)]
+    forwards = [f"kafka-{pod} 9094 --address 127.0.0.1{n}" for n, pod in enumerate(pods)]
+    assert trace(cluster, "host", "127.0.0.10:9094", *forwards).outcome == outcome
+
+
+@pytest.mark.parametrize(
     ("bound", "outcome"), [("127.0.0.1", "ok"), ("$(POD_IP)", "bootstrap-unreachable")]
 )
 def test_a_forward_ends_on_the_pods_loopback(bound, outcome):
@@ -223,6 +253,8 @@ def test_a_forward_ends_on_the_pods_loopback(bound, outcome):
         (["svc/brokers 99999:9092"], "fixed local port"),
         (["-n shop svc/brokers 9092"], "no such service"),
         (["svc/brokers 9092", "kafka-0 9092"], "twice"),
+        (["svc/brokers 9092 --address 127.0.0.2", "kafka-0 9092 --address 0.0.0.0"], "twice"),
+        (["svc/brokers 9092 --address laptop"], "refuses to listen on 'laptop'"),
     ],
 )
 def test_a_forward_that_kubectl_would_refuse_is_refused(forwards, words):

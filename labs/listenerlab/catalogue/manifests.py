@@ -66,6 +66,8 @@ HEADLESS_MAPS_NOTHING_REMEDY = "A headless Service ignores targetPort. Dial the 
 NO_NODE_PORT = "no Service has node port {port}"
 NOTHING_FORWARDED = "nothing is forwarded from port {port}"
 NOTHING_FORWARDED_REMEDY = "Forward each broker's advertised port, and name it in --port-forward."
+FORWARDED_ELSEWHERE = "port {port} is forwarded only from {hosts}"
+FORWARDED_ELSEWHERE_REMEDY = "Give the forward the address that the client dials, with --address."
 NOT_OPENED = "no NodePort, balancer or Ingress leads to port {port}"
 NOT_FORWARDED = "no port-forward, NodePort, balancer or Ingress leads to port {port}"
 

@@ -1,11 +1,13 @@
 """What manifests say about a Kubernetes cluster's network: its pods, and the ways to them."""
 
 from collections.abc import Mapping
+from ipaddress import ip_address
 from typing import NamedTuple
 
 from listenerlab.trace import Origin
 
 DOMAIN = "cluster.local"
+LOCALHOST_IPS = ("127.0.0.1", "::1")
 NODE_PORTS = range(30000, 32768)
 PODS = "cluster"
 """The one subnet that every pod is on."""
@@ -128,11 +130,27 @@ class Route(NamedTuple):
 
 
 class Forward(NamedTuple):
-    """`kubectl port-forward`, from a `local` port to one of these pods, each with its port."""
+    """`kubectl port-forward`, from a `local` port to one of these pods, each with its port.
+
+    `addresses` are the IP addresses on which it opens that port.
+    """
 
     local: int
     target: str
     ends: tuple[tuple[str, int], ...]
+    addresses: tuple[str, ...] = LOCALHOST_IPS
+
+    def takes(self, ip: str) -> bool:
+        """Whether a connection to `ip` arrives here. An empty one stands for localhost."""
+        if not ip:
+            return any(map(self.takes, LOCALHOST_IPS))
+        wildcard = "::" if ":" in ip else "0.0.0.0"
+        return str(ip_address(ip)) in self.addresses or wildcard in self.addresses
+
+    @property
+    def host(self) -> str:
+        """What a client on the same machine dials."""
+        return "localhost" if self.takes("") else self.addresses[0]
 
 
 class Cluster(NamedTuple):

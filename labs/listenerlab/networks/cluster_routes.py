@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from listenerlab.catalogue import manifests as words
+from listenerlab.catalogue.text import listed
 from listenerlab.networks.cluster import (
     NODE_PORTS,
     PODS,
@@ -169,9 +170,10 @@ class Routing:
                 return service, entry
         return None
 
-    def on_the_laptop(self, port: int) -> Dial:
-        for forward in self._cluster.forwards:
-            if forward.local == port:
+    def on_the_laptop(self, ip: str, port: int) -> Dial:
+        at_the_port = [each for each in self._cluster.forwards if each.local == port]
+        for forward in at_the_port:
+            if forward.takes(ip):
                 # The runtime dials the pod's own loopback, and no Service or policy has a say.
                 dials = [self._in_pod(pod, LOOPBACK, inner) for pod, inner in forward.ends]
                 text = words.FORWARDED_TO_ONE if len(dials) > 1 else words.FORWARDED
@@ -183,6 +185,10 @@ class Routing:
         dial = self.at_node("", port)
         if dial.socket and not (self._cluster.forwards and dial.is_guess):
             return dial._replace(doubt=words.ON_LOCALHOST, remedy=words.ON_LOCALHOST_REMEDY)
+        if at_the_port:
+            hosts = listed([each.host for each in at_the_port])
+            detail = words.FORWARDED_ELSEWHERE.format(port=port, hosts=hosts)
+            return Dial(End.REFUSED, detail, remedy=words.FORWARDED_ELSEWHERE_REMEDY)
         detail = words.NOTHING_FORWARDED.format(port=port)
         return Dial(End.REFUSED, detail, remedy=words.NOTHING_FORWARDED_REMEDY)
 

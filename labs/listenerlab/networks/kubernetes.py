@@ -173,7 +173,7 @@ class KubernetesNetwork(HostNetwork):
     def answer(self, interface: Interface, port: int) -> Dial:
         owner, routing = interface.owner, self.routing
         if owner == HOST:
-            return routing.on_the_laptop(port)
+            return routing.on_the_laptop(interface.ip, port)
         follow = {
             _BY_NAME: routing.at_named_pod,
             _NODE: routing.at_node,
@@ -186,10 +186,16 @@ class KubernetesNetwork(HostNetwork):
         return follow(owner.name, port) if follow else super().answer(interface, port)
 
     def _follow(self, place: Place, address: Address) -> Dial:
+        if place == HOST and self._is_forwarded(address):  # even at an address of its LAN
+            return self.routing.on_the_laptop(address.host, address.port)
         dial = super()._follow(place, address)
         if dial.is_guess and place not in (HOST, REMOTE):  # A pod has other things to dial.
             return dial.undecided()
         return dial if address.is_loopback else self._past_policies(place, dial)
+
+    def _is_forwarded(self, address: Address) -> bool:
+        forwards = (each for each in self.cluster.forwards if each.local == address.port)
+        return not address.is_loopback and any(address.host in each.addresses for each in forwards)
 
     def _past_policies(self, place: Place, dial: Dial) -> Dial:
         """Whether a policy is enforced at all depends on the cluster's network plugin."""
@@ -276,7 +282,7 @@ class KubernetesNetwork(HostNetwork):
         if place in (HOST, REMOTE):
             for forward in self.cluster.forwards if place == HOST else ():
                 if (pod.name, port) in forward.ends:
-                    yield Address("localhost", forward.local)
+                    yield Address(forward.host, forward.local)
             yield from self.routing.doors(pod, port, self.host_address)
             return
         # A Service for all the brokers comes before one for this pod alone.

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from ipaddress import ip_address
 
 from listenerlab.catalogue.text import listed
 from listenerlab.errors import BadInput
-from listenerlab.networks.cluster import Forward, KubeService, Pod
+from listenerlab.networks.cluster import LOCALHOST_IPS, Forward, KubeService, Pod
 from listenerlab.networks.cluster_routes import target_in
 from listenerlab.readers.kubernetes.made import Made
 
 _NAMESPACE = re.compile(r"(?<!\S)(?:-n[ =]*|--namespace[ =]+)(\S+)")
+_ADDRESS = re.compile(r"(?<!\S)--address[ =]+(\S+)")
 _NO_MATTER = re.compile(r"\bkubectl\b|(?<!\S)port-forward\b|--(?:address|context)[ =]+\S+|&\s*$")
 _PORTS = re.compile(r"(?:([0-9]{1,5}):)?([\w-]+)")
 _KINDS = {
@@ -23,12 +25,29 @@ _FORM = "Write it as for kubectl, such as 'svc/kafka 9092:9092' or '-n data pod/
 def read_forwards(written: Sequence[str], made: Made) -> tuple[Forward, ...]:
     forwards = [forward for each in written for forward in _forwards(each, made)]
     for number, forward in enumerate(forwards):
-        if any(each.local == forward.local for each in forwards[:number]):
+        if any(_clash(each, forward) for each in forwards[:number]):
             raise BadInput(
                 f"--port-forward uses local port {forward.local} twice.",
-                "Give each forward a local port of its own.",
+                "Give each forward a local port or an --address of its own.",
             )
     return tuple(forwards)
+
+
+def _clash(one: Forward, other: Forward) -> bool:
+    shared = any(map(one.takes, other.addresses)) or any(map(other.takes, one.addresses))
+    return shared and one.local == other.local
+
+
+def _addresses(written: str) -> Iterator[str]:
+    for each in (",".join(_ADDRESS.findall(written)) or "localhost").split(","):
+        address = each.strip("'\"")
+        try:
+            yield from LOCALHOST_IPS if address == "localhost" else [str(ip_address(address))]
+        except ValueError:
+            raise BadInput(
+                f"kubectl refuses to listen on {address!r}.",
+                "Give --address localhost or IP addresses, with commas between them.",
+            ) from None
 
 
 def _forwards(written: str, made: Made) -> Iterator[Forward]:
@@ -44,7 +63,7 @@ def _forwards(written: str, made: Made) -> Iterator[Forward]:
         number, ends = _ends(service, pods, remote, target)
         if not 0 < int(local or number) < 65536:
             raise BadInput(f"--port-forward needs a fixed local port in {written!r}.", _FORM)
-        yield Forward(int(local or number), target, ends)
+        yield Forward(int(local or number), target, ends, tuple(_addresses(written)))
 
 
 def _target(
