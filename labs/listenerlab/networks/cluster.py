@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from ipaddress import ip_address
 from typing import NamedTuple
 
+from listenerlab.networks.names import LOCALHOST_IPS, overlap
 from listenerlab.trace import Origin
 
 DOMAIN = "cluster.local"
-LOCALHOST_IPS = ("127.0.0.1", "::1")
 NODE_PORTS = range(30000, 32768)
 PODS = "cluster"
 """The one subnet that every pod is on."""
@@ -144,8 +144,7 @@ class Forward(NamedTuple):
         """Whether a connection to `ip` arrives here. An empty one stands for localhost."""
         if not ip:
             return any(map(self.takes, LOCALHOST_IPS))
-        wildcard = "::" if ":" in ip else "0.0.0.0"
-        return str(ip_address(ip)) in self.addresses or wildcard in self.addresses
+        return any(overlap(each, str(ip_address(ip))) for each in self.addresses)
 
     @property
     def host(self) -> str:

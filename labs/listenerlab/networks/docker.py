@@ -306,7 +306,7 @@ class DockerNetwork(HostNetwork):
         for port in self._in_effect(program):
             for other, theirs in self._published[port.published[0]] if port.published else ():
                 fixed = len(port.published) == len(theirs.published) == 1
-                if other is not program and fixed and _overlap(port.host_ip, theirs.host_ip):
+                if other is not program and fixed and names.overlap(port.host_ip, theirs.host_ip):
                     return other, port
         return None
 
@@ -317,21 +317,14 @@ def _no_route(subnet: str) -> Resolution:
     )
 
 
-def _overlap(one: str, other: str) -> bool:
-    """Whether two addresses to publish on have any in common. A wildcard covers one IP version."""
-    if one == other or "" in (one, other):
-        return True
-    return (one in names.ANY or other in names.ANY) and (":" in one) == (":" in other)
-
-
 def _open_at(host_ip: str, at: Interface) -> bool | None:
     """Whether a port that is published on `host_ip` can be reached at this interface."""
     if host_ip in names.ANY:
-        return not ip_version(at.ip) or _overlap(host_ip, at.ip)
+        return not ip_version(at.ip) or names.overlap(host_ip, at.ip)
     if Unknown.within(host_ip):
         return None
     if at.subnet == LOOPBACK:
-        return host_ip == at.ip or (not at.ip and host_ip in ("127.0.0.1", "::1"))
+        return host_ip == at.ip or (not at.ip and host_ip in names.LOCALHOST_IPS)
     if host_ip == at.ip or Address(host_ip, 0).is_loopback:
         return host_ip == at.ip
     return None

@@ -6,13 +6,14 @@ from ipaddress import ip_address
 
 from listenerlab.catalogue.text import listed
 from listenerlab.errors import BadInput
-from listenerlab.networks.cluster import LOCALHOST_IPS, Forward, KubeService, Pod
+from listenerlab.networks.cluster import Forward, KubeService, Pod
 from listenerlab.networks.cluster_routes import target_in
+from listenerlab.networks.names import LOCALHOST_IPS
 from listenerlab.readers.kubernetes.made import Made
 
 _NAMESPACE = re.compile(r"(?<!\S)(?:-n[ =]*|--namespace[ =]+)(\S+)")
 _ADDRESS = re.compile(r"(?<!\S)--address[ =]+(\S+)")
-_NO_MATTER = re.compile(r"\bkubectl\b|(?<!\S)port-forward\b|--(?:address|context)[ =]+\S+|&\s*$")
+_NO_MATTER = re.compile(r"\bkubectl\b|(?<!\S)port-forward\b|--context[ =]+\S+|&\s*$")
 _PORTS = re.compile(r"(?:([0-9]{1,5}):)?([\w-]+)")
 _KINDS = {
     "service": ("svc", "service", "services"),
@@ -34,8 +35,7 @@ def read_forwards(written: Sequence[str], made: Made) -> tuple[Forward, ...]:
 
 
 def _clash(one: Forward, other: Forward) -> bool:
-    shared = any(map(one.takes, other.addresses)) or any(map(other.takes, one.addresses))
-    return shared and one.local == other.local
+    return one.local == other.local and any(map(one.takes, other.addresses))
 
 
 def _addresses(written: str) -> Iterator[str]:
@@ -52,7 +52,8 @@ def _addresses(written: str) -> Iterator[str]:
 
 def _forwards(written: str, made: Made) -> Iterator[Forward]:
     namespace = "".join(_NAMESPACE.findall(written)[-1:])
-    target, *ports = _NO_MATTER.sub("", _NAMESPACE.sub("", written)).split() or [""]
+    rest = _ADDRESS.sub("", _NAMESPACE.sub("", written))
+    target, *ports = _NO_MATTER.sub("", rest).split() or [""]
     spelling, _, name = target.rpartition("/")
     kind = next((kind for kind, each in _KINDS.items() if spelling.lower() in each), None)
     matches = [match for each in ports if (match := _PORTS.fullmatch(each))]
